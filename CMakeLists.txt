@@ -1,0 +1,27 @@
+cmake_minimum_required(VERSION 3.25)
+project(Ringside VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "High-speed camera frames through one shared-memory ring")
+
+option(RINGSIDE_PROGRAMS "Build the ringside command and its siblings" ${PROJECT_IS_TOP_LEVEL})
+option(RINGSIDE_MEDIA "Build the grabber and the exports (OpenCV, libtiff, HDF5)" ${RINGSIDE_PROGRAMS})
+option(RINGSIDE_CONSOLE "Build the console (Qt 6, QCustomPlot)" ${RINGSIDE_MEDIA})
+option(RINGSIDE_TESTS "Build the tests" OFF)
+option(RINGSIDE_WERROR "Treat warnings in the source as errors" OFF)
+set(RINGSIDE_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize takes them")
+
+include(scripts/cmake/targets.cmake)
+
+add_subdirectory(core)
+if(RINGSIDE_MEDIA)
+  add_subdirectory(grabber)
+endif()
+if(RINGSIDE_CONSOLE)
+  add_subdirectory(ui)
+endif()
+if(RINGSIDE_PROGRAMS)
+  add_subdirectory(app)
+endif()
+if(RINGSIDE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,16 @@
+find_package(CLI11 REQUIRED)
+find_package(spdlog REQUIRED)
+
+ringside_library(cli cli PUBLIC Ringside::core PRIVATE CLI11::CLI11 spdlog::spdlog)
+target_compile_definitions(ringside_cli PRIVATE RINGSIDE_VERSION="${PROJECT_VERSION}")
+
+# `ringside` links nothing heavy, so that it starts at once; it execs a sibling for the rest.
+add_executable(ringside main.cpp)
+ringside_product_sources(ringside commands)
+target_link_libraries(ringside PRIVATE ringside_cli)
+
+if(RINGSIDE_MEDIA)
+  add_executable(ringside-media main.cpp)
+  ringside_product_sources(ringside-media media_commands)
+  target_link_libraries(ringside-media PRIVATE ringside_cli)
+endif()

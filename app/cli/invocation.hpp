@@ -1,0 +1,47 @@
+#pragma once
+
+#include <memory>
+#include <nlohmann/json_fwd.hpp>
+#include <stop_token>
+#include <string>
+#include <string_view>
+
+#include "ringside/types.hpp"
+
+namespace ringside::cli {
+
+/// How a running command talks to whoever started it. Any thread may log, print lines and show
+/// progress. Control characters in any text are made harmless here.
+class Invocation {
+ public:
+  explicit Invocation(bool json);
+  Invocation(const Invocation&) = delete;
+  Invocation& operator=(const Invocation&) = delete;
+  ~Invocation();
+
+  [[nodiscard]] bool json() const noexcept;
+  /// The object printed when the command ends, with `--json`, even if it then fails.
+  [[nodiscard]] nlohmann::json& result() noexcept;
+  /// Prints one JSON object now, with the schema, for commands that stream.
+  void print_json_line(const nlohmann::json& object);
+  /// Prints a line of the result for people; nothing with `--json`.
+  void say(std::string_view line);
+
+  // To standard error.
+  void note(std::string_view sentence);
+  void warn(std::string_view sentence);
+  void alarm(std::string_view sentence);
+  /// Shows only for work that takes over half a second: a bar on a terminal, and otherwise lines
+  /// of the form "progress: WHAT 42%", at most five a second.
+  void progress(std::string_view what, std::uint64_t done, std::uint64_t total);
+
+  /// Requested by SIGINT and SIGTERM. Callbacks on it run in an ordinary thread. Until a command
+  /// asks for this, which it must do before it starts threads, those signals end the process.
+  [[nodiscard]] std::stop_token stop_token();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace ringside::cli

@@ -1,0 +1,17 @@
+find_package(Threads REQUIRED)
+find_package(Boost 1.74 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(tomlplusplus REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(isal REQUIRED IMPORTED_TARGET GLOBAL libisal)
+
+ringside_library(os os PUBLIC Threads::Threads Boost::headers fmt::fmt)
+ringside_library(ring ring PUBLIC ringside_os)
+ringside_library(frame frame
+  PUBLIC ringside_ring nlohmann_json::nlohmann_json
+  PRIVATE PkgConfig::isal tomlplusplus::tomlplusplus)
+
+add_library(ringside_core INTERFACE)
+target_link_libraries(ringside_core INTERFACE ringside_frame)
+add_library(Ringside::core ALIAS ringside_core)

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ringside::ring {
+
+/// Throws unless `name` may name a ring.
+void check_name(std::string_view name);
+/// Where the ring's shared-memory object shows in the file system.
+[[nodiscard]] std::filesystem::path path_of(std::string_view name);
+/// The names of all rings on this host, live or not, sorted.
+[[nodiscard]] std::vector<std::string> list_names();
+/// The bytes that new rings can still take.
+[[nodiscard]] std::uint64_t free_shared_memory();
+
+}  // namespace ringside::ring

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/ring/snapshot.hpp"
+
+namespace ringside::ring {
+
+class Region;
+
+/// Watches one run without taking a place in it or mapping its arena. Copies are cheap, any thread
+/// may use one, and it keeps working after the ring's name is gone.
+class Observer {
+ public:
+  /// Nothing if there is no such ring. Throws for a bad name or an object that cannot be read.
+  [[nodiscard]] static std::optional<Observer> find(std::string_view name);
+  /// Throws if there is no such ring.
+  [[nodiscard]] static Observer open(std::string_view name);
+  explicit Observer(std::shared_ptr<Region> region) noexcept;
+
+  [[nodiscard]] const RunInfo& info() const noexcept;
+  /// Probes every participant's liveness, so it makes system calls.
+  [[nodiscard]] Snapshot snapshot() const;
+  /// The next sequence to be published. No system call.
+  [[nodiscard]] std::uint64_t head() const noexcept;
+  /// Makes one system call.
+  [[nodiscard]] End end() const;
+  /// False once the name has been removed or belongs to a later run.
+  [[nodiscard]] bool still_named() const;
+
+  [[nodiscard]] const std::shared_ptr<Region>& region() const noexcept { return region_; }
+
+ private:
+  std::shared_ptr<Region> region_;
+};
+
+/// Follows the event logs of all participants, each of which keeps its latest 64.
+class EventReader {
+ public:
+  explicit EventReader(Observer ring) noexcept;
+  /// The events not yet seen, oldest first. No system call.
+  [[nodiscard]] std::vector<Event> poll();
+
+ private:
+  Observer ring_;
+  std::map<ParticipantId, std::uint64_t> seen_;
+};
+
+}  // namespace ringside::ring

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "ringside/image.hpp"
+#include "ringside/types.hpp"
+
+namespace ringside::grabber {
+
+struct ClipInfo {
+  std::string kind;  ///< For people: "TIFF stack", "image folder", ...
+  ImageLayout image;
+  std::uint64_t frames = 0;
+  double rate_hz = 0;  ///< 0 if the file does not say.
+  /// Replay at the clip's own rate should follow each frame's time, not an even schedule.
+  bool follow_times = false;
+  std::string details{};  ///< A JSON object, or nothing: whatever else the file says.
+};
+
+struct ClipFrame {
+  std::optional<Duration> time{};  ///< The frame's own timestamp.
+};
+
+/// Footage on disk, read a frame at a time in bounded memory.
+class Clip {
+ public:
+  Clip() = default;
+  Clip(const Clip&) = delete;
+  Clip& operator=(const Clip&) = delete;
+  virtual ~Clip() = default;
+
+  [[nodiscard]] virtual const ClipInfo& info() const = 0;
+  /// Fills `pixels`, of `info().image.size()` bytes. Reading in order is fastest.
+  virtual ClipFrame read(std::uint64_t index, std::span<std::byte> pixels) = 0;
+};
+
+struct ClipOptions {
+  std::optional<ImageLayout> raw{};  ///< How to read a file that has no header of its own.
+  std::string dataset{};             ///< Which stack of an HDF5 file.
+  std::function<void(const std::string& sentence)> on_warning{};
+};
+
+/// Goes by content, not by extension. Throws an `Error` of kind `bad_input` for what it cannot
+/// read.
+[[nodiscard]] std::unique_ptr<Clip> open_clip(const std::filesystem::path& path,
+                                              const ClipOptions& options);
+
+}  // namespace ringside::grabber

@@ -1,0 +1,60 @@
+# How every folder becomes a target.
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  endif()
+  find_program(RINGSIDE_CCACHE ccache)
+  if(RINGSIDE_CCACHE)
+    # Relative paths let another checkout of the same content hit the cache.
+    set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}
+        CCACHE_NOHASHDIR=1 ${RINGSIDE_CCACHE})
+  endif()
+  add_link_options(LINKER:--as-needed)
+endif()
+
+if(RINGSIDE_SANITIZE)
+  add_compile_options(-fsanitize=${RINGSIDE_SANITIZE} -fno-sanitize-recover=all
+                      -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${RINGSIDE_SANITIZE})
+endif()
+
+set(RINGSIDE_WARNINGS -Wall -Wextra -Wpedantic -Wshadow -Wnon-virtual-dtor
+    -Wno-missing-field-initializers)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # GCC 12 warns wrongly of overlaps inside std::string (its bug 105329), and of every fence under
+  # ThreadSanitizer.
+  list(APPEND RINGSIDE_WARNINGS -Wno-restrict -Wno-tsan)
+endif()
+
+# Gives `target` the sources in or below each of the folders.
+function(ringside_sources target)
+  foreach(folder IN LISTS ARGN)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.hpp)
+    target_sources(${target} PRIVATE ${sources})
+  endforeach()
+  target_compile_options(${target} PRIVATE ${RINGSIDE_WARNINGS})
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
+endfunction()
+
+# The same for product code, which CI builds with warnings as errors.
+function(ringside_product_sources target)
+  ringside_sources(${target} ${ARGN})
+  if(RINGSIDE_WERROR)
+    target_compile_options(${target} PRIVATE -Werror)
+  endif()
+endfunction()
+
+# The library ringside_<name>, from one folder. Further arguments go to target_link_libraries.
+function(ringside_library name folder)
+  add_library(ringside_${name} STATIC)
+  ringside_product_sources(ringside_${name} ${folder})
+  target_include_directories(ringside_${name} PUBLIC ${PROJECT_SOURCE_DIR}/core/include)
+  target_link_libraries(ringside_${name} ${ARGN})
+endfunction()
