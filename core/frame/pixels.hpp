@@ -31,6 +31,8 @@ struct FormatTraits {
 [[nodiscard]] std::span<const FormatTraits> all_formats() noexcept;
 /// Throws for a code that this version does not know.
 [[nodiscard]] const FormatTraits& traits_of(PixelFormat format);
+/// Throws, with examples, for a name that is no format's.
+[[nodiscard]] PixelFormat parse_pixel_format(std::string_view name);
 /// The plain mono, RGB or RGBa format for such samples, if there is one.
 [[nodiscard]] std::optional<PixelFormat> format_for(Sample sample, unsigned channels) noexcept;
 [[nodiscard]] std::size_t sample_bytes(Sample sample) noexcept;
@@ -41,5 +43,7 @@ struct FormatTraits {
 [[nodiscard]] bool is_unpacked(const ImageLayout& image);
 /// Writes that array: padding dropped, packed samples widened without scaling, colour as RGB.
 void unpack(const ImageLayout& image, std::span<const std::byte> pixels, std::span<std::byte> out);
+/// The reverse of `unpack`. Padding becomes zero.
+void pack(const ImageLayout& image, std::span<const std::byte> array, std::span<std::byte> pixels);
 
 }  // namespace ringside::frame

@@ -1,0 +1,18 @@
+#include "core/frame/slots.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace ringside::frame {
+
+std::uint64_t default_slots(const SlotNeeds& needs) noexcept {
+  constexpr std::uint64_t gibibyte = std::uint64_t{1} << 30U;
+  constexpr std::uint64_t descriptor_bytes = 128;
+  const std::uint64_t fit =
+      std::min(gibibyte, needs.free_bytes / 2) / (needs.slot_bytes + descriptor_bytes);
+  const double wanted = needs.rate_hz > 0 ? std::ceil(2 * needs.rate_hz) : 1024;
+  const auto slots = static_cast<std::uint64_t>(std::min(wanted, static_cast<double>(fit)));
+  return std::max<std::uint64_t>(2, std::min(slots, needs.frames.value_or(slots)));
+}
+
+}  // namespace ringside::frame

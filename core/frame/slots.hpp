@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+namespace ringside::frame {
+
+/// What the default size of a ring depends on.
+struct SlotNeeds {
+  std::uint64_t slot_bytes = 0;           ///< From `frame::slot_bytes`.
+  double rate_hz = 0;                     ///< 0 if unpaced.
+  std::optional<std::uint64_t> frames{};  ///< Of a file that plays once.
+  std::uint64_t free_bytes = 0;           ///< From `ring::free_shared_memory`.
+};
+
+/// Slots for 2 s of frames (1024 if unpaced), but no more than the file holds, nor than fit in
+/// 1 GiB and half of the free shared memory. Never fewer than 2.
+[[nodiscard]] std::uint64_t default_slots(const SlotNeeds& needs) noexcept;
+
+}  // namespace ringside::frame
