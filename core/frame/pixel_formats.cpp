@@ -4,6 +4,7 @@
 
 #include "core/frame/pixels.hpp"
 #include "core/os/errors.hpp"
+#include "core/os/text.hpp"
 
 namespace ringside {
 namespace {
