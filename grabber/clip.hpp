@@ -23,7 +23,9 @@ struct ClipInfo {
 };
 
 struct ClipFrame {
-  std::optional<Duration> time{};  ///< The frame's own timestamp.
+  std::optional<Duration> time{};  ///< The frame's own timestamp, from any origin.
+  /// The file has this frame but not its true pixels: count it as dropped, do not publish it.
+  bool damaged = false;
 };
 
 /// Footage on disk, read a frame at a time in bounded memory.
@@ -43,6 +45,7 @@ struct ClipOptions {
   std::optional<ImageLayout> raw{};  ///< How to read a file that has no header of its own.
   std::string dataset{};             ///< Which stack of an HDF5 file.
   std::function<void(const std::string& sentence)> on_warning{};
+  bool looped = false;  ///< Keep frames that are slow to decode, if they fit in 256 MiB.
 };
 
 /// Goes by content, not by extension. Throws an `Error` of kind `bad_input` for what it cannot
