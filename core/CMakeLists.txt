@@ -11,7 +11,9 @@ ringside_library(ring ring PUBLIC ringside_os)
 ringside_library(frame frame
   PUBLIC ringside_ring nlohmann_json::nlohmann_json
   PRIVATE PkgConfig::isal tomlplusplus::tomlplusplus)
+pkg_check_modules(lz4 REQUIRED IMPORTED_TARGET GLOBAL liblz4)
+ringside_library(recording recording PUBLIC ringside_frame PRIVATE PkgConfig::lz4)
 
 add_library(ringside_core INTERFACE)
-target_link_libraries(ringside_core INTERFACE ringside_frame)
+target_link_libraries(ringside_core INTERFACE ringside_recording)
 add_library(Ringside::core ALIAS ringside_core)

@@ -1,0 +1,55 @@
+#include "core/recording/disk.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cerrno>
+
+namespace ringside::recording {
+namespace {
+
+/// False if the descriptor was buffered already.
+bool turn_buffered(int descriptor) {
+  const int flags = ::fcntl(descriptor, F_GETFL);
+  return flags >= 0 && (flags & O_DIRECT) != 0 &&
+         ::fcntl(descriptor, F_SETFL, flags & ~O_DIRECT) == 0;
+}
+
+}  // namespace
+
+ssize_t Disk::write(File /*file*/, int descriptor, std::span<const std::byte> bytes,
+                    std::uint64_t offset) {
+  return ::pwrite(descriptor, bytes.data(), bytes.size(), static_cast<off_t>(offset));
+}
+
+int Disk::sync(File /*file*/, int descriptor) { return ::fdatasync(descriptor); }
+
+Disk::Written Disk::write_all(File file, int descriptor, std::span<const std::byte> bytes,
+                              std::uint64_t offset) {
+  std::size_t done = 0;
+  while (done < bytes.size()) {
+    const ssize_t count = write(file, descriptor, bytes.subspan(done), offset + done);
+    if (count > 0) {
+      done += static_cast<std::size_t>(count);
+      continue;
+    }
+    const int error = count == 0 ? ENOSPC : errno;
+    if (error == EINTR || (error == EINVAL && turn_buffered(descriptor))) continue;
+    return {.bytes = done, .error = error};
+  }
+  return {.bytes = done};
+}
+
+std::size_t read_at(int descriptor, std::span<std::byte> bytes, std::uint64_t offset) noexcept {
+  std::size_t done = 0;
+  while (done < bytes.size()) {
+    const ssize_t count = ::pread(descriptor, bytes.data() + done, bytes.size() - done,
+                                  static_cast<off_t>(offset + done));
+    if (count < 0 && errno == EINTR) continue;
+    if (count <= 0) break;
+    done += static_cast<std::size_t>(count);
+  }
+  return done;
+}
+
+}  // namespace ringside::recording

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/ring/snapshot.hpp"
+#include "ringside/frame.hpp"
+
+namespace ringside::recording {
+
+inline constexpr std::uint32_t format_version = 1;
+
+struct Note {
+  std::string text;
+  Duration utc{};  ///< When it was written, since the epoch.
+};
+
+/// What people and the sequencer say about a shot. All text is the user's own: show it as text.
+struct ShotInfo {
+  std::optional<std::uint64_t> number{};
+  std::map<std::string, std::string> metadata{};
+  std::vector<Note> notes{};
+  Duration t0_offset{};  ///< Time zero is the trigger's time plus this.
+};
+
+/// What is known before the first frame: the content of recording.json.
+struct Manifest {
+  StreamInfo stream;  ///< With the profile's name. Every frame has the layout `stream.image`.
+  ring::ClockAnchor anchor{};
+  std::string ring{};
+  std::uint64_t run_id = 0;
+  ShotInfo shot{};
+  std::map<std::string, std::string> settings{};  ///< The camera's, as read back at the start.
+  std::optional<Duration> pre{};                  ///< The window asked for around the trigger.
+  std::optional<Duration> post{};
+  std::uint64_t every = 1;  ///< One frame in so many was asked for.
+};
+
+[[nodiscard]] std::string to_text(const Manifest& manifest);
+/// Throws an `Error` of kind `bad_input` whose sentence is only the cause.
+[[nodiscard]] Manifest parse_manifest(std::string_view text);
+
+}  // namespace ringside::recording
