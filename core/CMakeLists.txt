@@ -11,6 +11,7 @@ ringside_library(ring ring PUBLIC ringside_os)
 ringside_library(frame frame
   PUBLIC ringside_ring nlohmann_json::nlohmann_json
   PRIVATE PkgConfig::isal tomlplusplus::tomlplusplus)
+include(${PROJECT_SOURCE_DIR}/resources/profiles/embed.cmake)
 pkg_check_modules(lz4 REQUIRED IMPORTED_TARGET GLOBAL liblz4)
 ringside_library(recording recording PUBLIC ringside_frame PRIVATE PkgConfig::lz4)
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -14,12 +15,20 @@ namespace ringside::frame {
 inline constexpr double min_rate_hz = 0.001;
 inline constexpr double max_rate_hz = 10'000'000;
 
+/// "6815", "29.97 Hz", "180kHz", "500 fps". Throws unless it is within the limits.
+[[nodiscard]] double parse_rate(std::string_view text);
+
 /// A GenICam feature and its value as text. "Gain[Red]" is `Gain` with its selector at `Red`.
 struct Feature {
   std::string name;
   std::string value;
   bool operator==(const Feature&) const = default;
 };
+
+/// "Name=Value", or the bare name of a command such as TriggerSoftware.
+[[nodiscard]] Feature parse_feature(std::string_view text);
+/// True for "Name" and "Name[Selection]".
+[[nodiscard]] bool is_feature_name(std::string_view name) noexcept;
 
 enum class TriggerMode : std::uint8_t { off, external, software };
 [[nodiscard]] std::string_view to_string(TriggerMode mode) noexcept;
@@ -54,6 +63,9 @@ struct SerialCommand {
   std::string expect{};  ///< Text that the reply must contain; empty waits for none.
   bool operator==(const SerialCommand&) const = default;
 };
+
+inline constexpr std::array<std::uint32_t, 11> baud_rates{
+    1200, 2400, 4800, 9600, 19200, 38400, 57600, 115200, 230400, 460800, 921600};
 
 /// The set-up of a camera that has no GenICam description.
 struct SerialSettings {
