@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "ringside/image.hpp"
@@ -17,6 +18,9 @@ inline constexpr double max_rate_hz = 10'000'000;
 
 /// "6815", "29.97 Hz", "180kHz", "500 fps". Throws unless it is within the limits.
 [[nodiscard]] double parse_rate(std::string_view text);
+
+/// "640x480", as width and height.
+[[nodiscard]] std::pair<std::uint32_t, std::uint32_t> parse_image_size(std::string_view text);
 
 /// A GenICam feature and its value as text. "Gain[Red]" is `Gain` with its selector at `Red`.
 struct Feature {

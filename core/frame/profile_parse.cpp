@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 
 #include "core/frame/pixels.hpp"
 #include "core/frame/profile.hpp"
@@ -15,11 +14,6 @@ namespace ringside::frame {
 namespace {
 
 using Value = const TomlValue&;
-
-std::string_view without_blanks(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
-  return text.substr(0, text.find_last_not_of(" \t") + 1);
-}
 
 Duration positive_duration(Value value) {
   const Duration duration = value.parsed(parse_duration);
@@ -176,54 +170,6 @@ void check_together(Value root, const Profile& profile) {
 }
 
 }  // namespace
-
-double parse_rate(std::string_view text) {
-  constexpr std::array<std::pair<std::string_view, double>, 5> units{
-      {{"kHz", 1e3}, {"MHz", 1e6}, {"Hz", 1}, {"hz", 1}, {"fps", 1}}};
-  std::string_view digits = without_blanks(text);
-  double scale = 1;
-  for (const auto& [unit, factor] : units) {
-    if (!digits.ends_with(unit)) continue;
-    digits = without_blanks(digits.substr(0, digits.size() - unit.size()));
-    scale = factor;
-    break;
-  }
-  const auto refusal = [&] {
-    return bad_input("{} is not a frame rate: give frames a second from {} to {}, such as 6815",
-                     in_quotes(text), min_rate_hz, max_rate_hz);
-  };
-  double rate = 0;
-  try {
-    rate = parse_number(digits) * scale;
-  } catch (const Error&) {
-    throw refusal();
-  }
-  if (rate < min_rate_hz || rate > max_rate_hz) throw refusal();
-  return rate;
-}
-
-bool is_feature_name(std::string_view name) noexcept {
-  const auto is_word = [](std::string_view word) {
-    return !word.empty() && std::ranges::all_of(word, [](unsigned char letter) {
-      return std::isalnum(letter) != 0 || letter == '_';
-    });
-  };
-  const std::size_t bracket = name.find('[');
-  if (bracket == std::string_view::npos) return is_word(name);
-  return name.ends_with(']') && is_word(name.substr(0, bracket)) &&
-         is_word(name.substr(bracket + 1, name.size() - bracket - 2));
-}
-
-Feature parse_feature(std::string_view text) {
-  const std::size_t equals = std::min(text.find('='), text.size());
-  const std::string_view name = without_blanks(text.substr(0, equals));
-  if (!is_feature_name(name)) {
-    throw bad_input("{} is not a setting: write Feature=Value, such as ExposureTime=500",
-                    in_quotes(text));
-  }
-  return {std::string(name),
-          std::string(without_blanks(text.substr(std::min(equals + 1, text.size()))))};
-}
 
 Profile parse_profile(std::string_view toml, std::string_view origin) {
   const TomlValue root = TomlValue::parse(toml, origin);

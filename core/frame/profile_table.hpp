@@ -33,12 +33,12 @@ class TomlValue {
   /// A table's values in the order written.
   [[nodiscard]] std::vector<TomlValue> members() const;
 
-  /// The result of `parse` on `scalar()`, with this value's place put before any error.
-  template <class Parse>
-  [[nodiscard]] auto parsed(Parse parse) const {
+  /// The result of `read_text` on `scalar()`, with this value's place put before any error.
+  template <class Read>
+  [[nodiscard]] auto parsed(Read read_text) const {
     const std::string written = scalar();
     try {
-      return parse(written);
+      return read_text(written);
     } catch (const Error& refusal) {
       throw error(refusal.what());
     }

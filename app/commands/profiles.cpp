@@ -1,0 +1,87 @@
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "app/cli/command.hpp"
+#include "core/frame/profile.hpp"
+#include "core/os/text.hpp"
+
+namespace ringside::cli {
+namespace {
+
+nlohmann::json profile_entry(const frame::Profile& profile) {
+  const auto or_null = [](const auto& value) {
+    return value ? nlohmann::json(*value) : nlohmann::json();
+  };
+  return {
+      {"name", profile.name},
+      {"description", profile.description},
+      {"file",
+       profile.file.empty() ? nlohmann::json() : nlohmann::json(valid_utf8(profile.file.native()))},
+      {"width", or_null(profile.width)},
+      {"height", or_null(profile.height)},
+      {"format", profile.format ? nlohmann::json(to_string(*profile.format)) : nlohmann::json()},
+      {"rate_hz", or_null(profile.rate_hz)}};
+}
+
+class ProfilesCommand final : public Command {
+ public:
+  void declare(Flags& flags) override {
+    flags.text("profile", "NAME|FILE", "Check this profile and print it as TOML", chosen_);
+    flags.required("profile", false);
+    flags.example("profiles");
+    flags.example("profiles mc3010-200x200 > mine.toml");
+  }
+
+  Exit run(Invocation& invocation) override {
+    invocation.result()["folder"] = valid_utf8(frame::user_profile_folder().native());
+    if (chosen_) {
+      print_one(invocation, frame::load_profile(*chosen_));
+    } else {
+      print_all(invocation, frame::list_profiles());
+    }
+    return Exit::success;
+  }
+
+ private:
+  static void print_one(Invocation& invocation, const frame::Profile& profile) {
+    const std::string toml = frame::to_toml(profile);
+    nlohmann::json entry = profile_entry(profile);
+    entry["toml"] = toml;
+    invocation.result()["profiles"] = nlohmann::json::array({entry});
+    for (std::string_view rest = toml; !rest.empty(); rest.remove_prefix(rest.find('\n') + 1)) {
+      invocation.say(rest.substr(0, rest.find('\n')));
+    }
+  }
+
+  static void print_all(Invocation& invocation, const frame::ProfileList& list) {
+    std::size_t widest = 4;
+    for (const auto& profile : list.profiles) widest = std::max(widest, profile.name.size());
+    const auto row = [&](std::string_view name, std::string_view size, std::string_view format,
+                         std::string_view rate, std::string_view from, std::string_view about) {
+      invocation.say(fmt::format("{:<{}}  {:<9}  {:<8}  {:>9}  {:<8}  {}", name, widest, size,
+                                 format, rate, from, about));
+    };
+    row("NAME", "SIZE", "FORMAT", "RATE", "FROM", "DESCRIPTION");
+    auto& entries = invocation.result()["profiles"] = nlohmann::json::array();
+    for (const auto& profile : list.profiles) {
+      entries.push_back(profile_entry(profile));
+      const auto image = profile.image();
+      row(profile.name, image ? fmt::format("{}x{}", image->width, image->height) : "-",
+          profile.format ? to_string(*profile.format) : "-",
+          profile.rate_hz ? fmt::format("{} Hz", *profile.rate_hz) : "-",
+          profile.file.empty() ? "built in" : "yours", profile.description);
+    }
+    invocation.say(
+        fmt::format("Your own profiles go in {}", frame::user_profile_folder().native()));
+    invocation.result()["problems"] = list.problems;
+    for (const std::string& problem : list.problems) invocation.warn(problem);
+  }
+
+  std::optional<std::string> chosen_;
+};
+
+const bool profiles_registered = register_command<ProfilesCommand>("profiles");
+
+}  // namespace
+}  // namespace ringside::cli
