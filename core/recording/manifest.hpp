@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <map>
 #include <optional>
 #include <string>
@@ -43,5 +44,18 @@ struct Manifest {
 [[nodiscard]] std::string to_text(const Manifest& manifest);
 /// Throws an `Error` of kind `bad_input` whose sentence is only the cause.
 [[nodiscard]] Manifest parse_manifest(std::string_view text);
+/// A folder's recording.json, with its annotations applied. Throws if it cannot be used.
+[[nodiscard]] Manifest load_manifest(const std::filesystem::path& folder);
+
+/// What can be added to a recording after the shot.
+struct Annotation {
+  std::map<std::string, std::string> metadata{};  ///< Replaces the values of the same keys.
+  std::vector<Note> notes{};
+  std::optional<Duration> t0_offset{};  ///< Replaces the offset.
+};
+
+/// Appends to a file beside the recording, which itself stays as it is.
+void annotate(const std::filesystem::path& folder, const Annotation& annotation);
+[[nodiscard]] Note note_of_now(std::string text);
 
 }  // namespace ringside::recording

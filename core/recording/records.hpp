@@ -78,6 +78,14 @@ struct SettingRecord {
   std::string text{};  ///< "Feature=Value".
 };
 
+/// Something that the grabber reported during the recording, or another consumer's alarm.
+struct MessageRecord {
+  std::uint64_t frame = 0;  ///< The first frame at or after `time`.
+  Clock::time_point time{};
+  bool alarm = false;
+  std::string text{};  ///< "kind: sentence".
+};
+
 struct EndRecord {
   End end = End::finished;
   bool cut_short = false;     ///< It ended in good order, but for want of disk space.
@@ -89,9 +97,10 @@ struct EndRecord {
 /// Where the frames' shot times come from.
 struct TimeBase {
   bool camera_clock = false;  ///< Otherwise the host's.
-  std::string origin{};       ///< The first trigger's source; "first frame" if there is none.
-  Duration offset{};          ///< Time zero is the origin's time plus this.
-  Duration zero_utc{};        ///< Time zero, since the epoch.
+  bool triggered = false;
+  std::string origin{};  ///< The first trigger's source; "first frame" if there is none.
+  Duration offset{};     ///< Time zero is the origin's time plus this.
+  Duration zero_utc{};   ///< Time zero, since the epoch.
 
   /// For exports and labels: "camera clock, from trigger (command) + 5.00 ms".
   [[nodiscard]] std::string describe() const;

@@ -35,7 +35,7 @@ struct WriterProgress {
 ///     pixels}); writer.finish({});
 class Writer {
  public:
-  /// Throws, and leaves nothing, if the recording cannot be begun.
+  /// Returns at once. If the recording cannot even be begun, `error` says so and nothing is left.
   Writer(Folder folder, const Manifest& manifest, const WriterOptions& options = {});
   Writer(const Writer&) = delete;
   Writer& operator=(const Writer&) = delete;
@@ -50,6 +50,7 @@ class Writer {
   void add_gap(GapCause cause, std::uint64_t count);
   void add_trigger(const ring::Trigger& trigger);
   void add_setting(const SettingRecord& setting);
+  void add_message(const MessageRecord& message);
   /// Call this several times a second: it sends off a chunk that is slow to fill.
   void tick();
 

@@ -1,0 +1,81 @@
+#include "core/recording/codec.hpp"
+
+#include <lz4.h>
+
+#include <algorithm>
+
+namespace ringside::recording {
+namespace {
+
+/// The bytes of a pixel, or 1 if pixels do not divide `size` into whole bytes.
+std::size_t shuffle_width(PixelFormat format, std::size_t size) noexcept {
+  const std::size_t bits = bits_per_pixel(format);
+  return bits >= 8 && bits % 8 == 0 && size % (bits / 8) == 0 ? bits / 8 : 1;
+}
+
+void shuffle_bytes(const std::byte* in, std::byte* out, std::size_t pixels, std::size_t width) {
+  for (std::size_t byte = 0; byte < width; ++byte) {
+    for (std::size_t pixel = 0; pixel < pixels; ++pixel) *out++ = in[(pixel * width) + byte];
+  }
+}
+
+void unshuffle_bytes(const std::byte* in, std::byte* out, std::size_t pixels, std::size_t width) {
+  for (std::size_t byte = 0; byte < width; ++byte) {
+    for (std::size_t pixel = 0; pixel < pixels; ++pixel) out[(pixel * width) + byte] = *in++;
+  }
+}
+
+bool decode_lz4(std::span<const std::byte> stored, std::span<std::byte> raw) {
+  if (std::max(stored.size(), raw.size()) > LZ4_MAX_INPUT_SIZE) return false;
+  const auto size = static_cast<int>(raw.size());
+  return LZ4_decompress_safe(reinterpret_cast<const char*>(stored.data()),
+                             reinterpret_cast<char*>(raw.data()), static_cast<int>(stored.size()),
+                             size) == size;
+}
+
+}  // namespace
+
+Encoded encode(PixelFormat format, std::span<const std::byte> raw, std::span<std::byte> out,
+               std::vector<std::byte>& scratch) {
+  if (raw.size() <= LZ4_MAX_INPUT_SIZE) {
+    // Noise sits in the low bytes; apart from it, the high bytes compress well.
+    const std::size_t width = shuffle_width(format, raw.size());
+    const std::byte* input = raw.data();
+    if (width > 1) {
+      scratch.resize(raw.size());
+      shuffle_bytes(input, scratch.data(), raw.size() / width, width);
+      input = scratch.data();
+    }
+    const auto size = static_cast<int>(raw.size());
+    const int packed = LZ4_compress_default(reinterpret_cast<const char*>(input),
+                                            reinterpret_cast<char*>(out.data()), size, size - 1);
+    if (packed > 0) {
+      return {.codec = width > 1 ? Codec::lz4_shuffled : Codec::lz4,
+              .size = static_cast<std::size_t>(packed)};
+    }
+  }
+  std::ranges::copy(raw, out.begin());
+  return {.codec = Codec::none, .size = raw.size()};
+}
+
+bool decode(Codec codec, PixelFormat format, std::span<const std::byte> stored,
+            std::span<std::byte> raw) {
+  switch (codec) {
+    case Codec::none:
+      if (stored.size() != raw.size()) return false;
+      std::ranges::copy(stored, raw.begin());
+      return true;
+    case Codec::lz4:
+      return decode_lz4(stored, raw);
+    case Codec::lz4_shuffled: {
+      std::vector<std::byte> shuffled(raw.size());
+      if (!decode_lz4(stored, shuffled)) return false;
+      const std::size_t width = shuffle_width(format, raw.size());
+      unshuffle_bytes(shuffled.data(), raw.data(), raw.size() / width, width);
+      return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace ringside::recording
