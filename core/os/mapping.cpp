@@ -1,0 +1,75 @@
+#include "core/os/mapping.hpp"
+
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <boost/interprocess/mapped_region.hpp>
+#include <cerrno>
+
+#include "core/os/errors.hpp"
+#include "core/os/units.hpp"
+
+namespace ringside::os {
+namespace {
+
+namespace bip = boost::interprocess;
+
+/// Boost maps anything that has this member; its own types can only open a file by name.
+struct MappableFile {
+  int descriptor;
+  [[nodiscard]] bip::mapping_handle_t get_mapping_handle() const {
+    return bip::ipcdetail::mapping_handle_from_file_handle(descriptor);
+  }
+};
+
+Error cannot_map(std::size_t size, int code) {
+  return failure("cannot map {} of shared memory ({}): use a smaller ring or raise ulimit -v",
+                 format_size(size), errno_text(code));
+}
+
+}  // namespace
+
+std::size_t page_size() noexcept { return bip::mapped_region::get_page_size(); }
+
+Mapping::Mapping(int descriptor, std::uint64_t offset, std::size_t size, Protection protection)
+    : size_(size), protection_(protection) {
+  const auto mode = protection == Protection::writable ? bip::read_write : bip::read_only;
+  try {
+    region_ = std::make_unique<bip::mapped_region>(MappableFile{descriptor}, mode,
+                                                   static_cast<bip::offset_t>(offset), size);
+  } catch (const bip::interprocess_exception& error) {
+    throw cannot_map(size, error.get_native_error());
+  }
+  data_ = static_cast<std::byte*>(region_->get_address());
+}
+
+Mapping::Mapping(Mapping&&) noexcept = default;
+Mapping& Mapping::operator=(Mapping&&) noexcept = default;
+Mapping::~Mapping() = default;
+
+void Mapping::fault_in(std::size_t offset, std::size_t size) const noexcept {
+  const int advice = protection_ == Protection::writable ? MADV_POPULATE_WRITE : MADV_POPULATE_READ;
+  if (::madvise(data_ + offset, size, advice) == 0 || errno != EINVAL) return;
+  // Kernels before 5.14 lack that advice.
+  for (std::size_t page = offset; page < offset + size; page += page_size()) {
+    [[maybe_unused]] const std::byte touched = *static_cast<volatile std::byte*>(data_ + page);
+  }
+}
+
+// Sanitizers turn the library's mlock into nothing.
+bool Mapping::lock() const noexcept { return ::syscall(SYS_mlock, data_, size_) == 0; }
+
+MirroredMapping::MirroredMapping(int descriptor, std::uint64_t offset, std::size_t size,
+                                 std::size_t overhang, Protection protection)
+    : whole_(descriptor, offset, size + round_up(overhang, page_size()), protection) {
+  // The mirror replaces the end of the mapping, which still owns the whole range. A second
+  // mapped_region would unmap its part again, by which time another thread may have been given it.
+  const int access = protection == Protection::writable ? PROT_READ | PROT_WRITE : PROT_READ;
+  if (::mmap(whole_.data() + size, whole_.size() - size, access, MAP_SHARED | MAP_FIXED, descriptor,
+             static_cast<off_t>(offset)) == MAP_FAILED) {
+    throw cannot_map(whole_.size(), errno);
+  }
+}
+
+}  // namespace ringside::os
