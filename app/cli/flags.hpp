@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <functional>
 #include <initializer_list>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -22,7 +23,13 @@ class Flags {
   /// Takes the text of a value; throws an `Error` if it is wrong.
   using Take = std::function<void(const std::string& text)>;
 
-  explicit Flags(CLI::App& app) noexcept : app_(&app) {}
+  Flags(std::string_view command, std::string_view summary);
+  Flags(const Flags&) = delete;
+  Flags& operator=(const Flags&) = delete;
+  ~Flags();
+
+  /// Hands each value to its flag. False if the words asked for the help, which it has printed.
+  [[nodiscard]] bool parse(std::vector<std::string> words);
 
   /// `shape` stands for the value in the help: "WxH", "NAME".
   void value(const std::string& name, const std::string& shape, const std::string& help, Take take);
@@ -66,15 +73,18 @@ class Flags {
          [&target, all = std::vector<Choice>(choices)](std::size_t index) { target = all[index]; });
   }
 
+  /// A duration that is not negative.
+  [[nodiscard]] static Duration span_of_time(const std::string& text);
+
  private:
   static std::uint64_t count_within(const std::string& text, std::uint64_t least,
                                     std::uint64_t most);
-  static Duration span_of_time(const std::string& text);
   static std::uint64_t bytes(const std::string& text);
   void pick(const std::string& name, const std::string& help, const std::vector<std::string>& names,
             std::function<void(std::size_t)> take);
 
-  CLI::App* app_;
+  std::unique_ptr<CLI::App> app_;
+  std::string examples_;
 };
 
 }  // namespace ringside::cli

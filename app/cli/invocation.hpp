@@ -21,22 +21,26 @@ class Invocation {
 
   [[nodiscard]] bool json() const noexcept;
   /// The object printed when the command ends, with `--json`, even if it then fails.
+  /// A command that has streamed all it has to say sets it to null.
   [[nodiscard]] nlohmann::json& result() noexcept;
   /// Prints one JSON object now, with the schema, for commands that stream.
   void print_json_line(const nlohmann::json& object);
   /// Prints a line of the result for people; nothing with `--json`.
   void say(std::string_view line);
+  /// True once nobody reads standard output any more.
+  [[nodiscard]] bool output_closed() const noexcept;
 
   // To standard error.
   void note(std::string_view sentence);
   void warn(std::string_view sentence);
   void alarm(std::string_view sentence);
+  void error(std::string_view sentence);
   /// Shows only for work that takes over half a second: a bar on a terminal, and otherwise lines
   /// of the form "progress: WHAT 42%", at most five a second.
   void progress(std::string_view what, std::uint64_t done, std::uint64_t total);
 
   /// Requested by SIGINT and SIGTERM. Callbacks on it run in an ordinary thread. Until a command
-  /// asks for this, which it must do before it starts threads, those signals end the process.
+  /// asks for this, those signals end the process.
   [[nodiscard]] std::stop_token stop_token();
 
  private:

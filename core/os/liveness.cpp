@@ -39,9 +39,10 @@ ByteLock::ByteLock(int descriptor) {
   all.locks.reserve(all.locks.size() + 1);
   descriptor_ = ::open(path_of_descriptor(descriptor).c_str(), O_RDWR | O_CLOEXEC);
   if (descriptor_ < 0) {
-    throw failure("cannot open the ring for its lock ({}): check that /proc is mounted and that "
-                  "the limit on open files is not reached",
-                  errno_text(errno));
+    throw failure(
+        "cannot open the ring for its lock ({}): check that /proc is mounted and that "
+        "the limit on open files is not reached",
+        errno_text(errno));
   }
   all.locks.push_back(this);
 }

@@ -9,7 +9,7 @@
 namespace ringside::os {
 
 std::uint64_t pid_namespace() noexcept {
-  struct stat link {};
+  struct stat link{};
   return ::stat("/proc/self/ns/pid", &link) == 0 ? link.st_ino : 0;
 }
 

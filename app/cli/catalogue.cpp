@@ -1,0 +1,31 @@
+#include "app/cli/catalogue.hpp"
+
+namespace ringside::cli {
+
+std::span<const CatalogueEntry> catalogue() noexcept {
+  constexpr std::string_view light = "ringside";
+  constexpr std::string_view media = "ringside-media";
+  static constexpr CatalogueEntry entries[] = {
+      {"console", "ringside-console", "Open the operator console"},
+      {"grab", media, "Fill a ring from a camera, a file or the test pattern"},
+      {"sync", light, "Check every frame's order, checksum and deadline"},
+      {"archive", light, "Record a ring to a folder"},
+      {"arm", light, "Start an archiver that waits for one shot's trigger"},
+      {"disarm", light, "Abort an armed shot"},
+      {"trigger", light, "Fire the trigger"},
+      {"wait", light, "Wait for a shot and give its verdict"},
+      {"save", light, "Record what a ring still holds"},
+      {"status", light, "Show rings, their consumers and their ledgers"},
+      {"stop", light, "Stop a grabber or a consumer cleanly"},
+      {"set", light, "Change a feature of a running camera"},
+      {"info", media, "Describe a file or a recording"},
+      {"verify", light, "Check every byte of a recording"},
+      {"export", media, "Convert a recording to another format"},
+      {"profiles", light, "List camera profiles"},
+      {"cameras", media, "List cameras, or one camera's features"},
+      {"doctor", light, "Check this machine"},
+  };
+  return entries;
+}
+
+}  // namespace ringside::cli

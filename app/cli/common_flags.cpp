@@ -1,0 +1,67 @@
+#include "app/cli/common_flags.hpp"
+
+#include "core/os/text.hpp"
+#include "core/ring/name.hpp"
+
+namespace ringside::cli {
+
+void declare_ring(Flags& flags, std::string& ring) {
+  flags.value("--ring", "NAME", "The ring (main)", [&ring](const std::string& name) {
+    ring::check_name(name);
+    ring = name;
+  });
+}
+
+void declare_placement(Flags& flags, os::Placement& placement) {
+  flags.count("--cpu", "Run on this core only", placement.cpu, 0, 1023);
+  flags.count("--rt-priority", "Run at this real-time priority, 1 to 99", placement.rt_priority, 1,
+              99);
+}
+
+void declare_attach_timeout(Flags& flags, Duration& timeout) {
+  flags.value("--attach-timeout", "T", "Give up waiting after this long (30s; 0 is for ever)",
+              [&timeout](const std::string& text) {
+                timeout = Flags::span_of_time(text);
+                if (timeout == Duration{}) timeout = forever;
+              });
+}
+
+void ConsumerFlags::declare(Flags& flags) {
+  const auto with_default = [](const char* help, std::string_view value) {
+    return std::string(help) + " (" + std::string(value) + ")";
+  };
+  declare_ring(flags, ring);
+  flags.text("--name", "NAME", with_default("This consumer's name", options.name), options.name);
+  flags.choice("--delivery", with_default("Which frames it gets", to_string(options.delivery)),
+               options.delivery, {Delivery::ordered, Delivery::holding, Delivery::latest});
+  flags.choice("--wait", with_default("How it waits for them", to_string(options.wait)),
+               options.wait, {Wait::spin, Wait::yield, Wait::futex, Wait::adaptive});
+  flags.count("--every", "Take only every Nth frame", options.every, 1);
+  flags.toggle("--follow", "When the run ends, go on with the next of that name", follow);
+  declare_attach_timeout(flags, options.attach_timeout);
+  declare_placement(flags, placement);
+}
+
+End ConsumerFlags::for_each_run(Invocation& invocation,
+                                const std::function<End(FrameConsumer& frames)>& consume) const {
+  ConsumerOptions next_run = options;
+  next_run.cancel = invocation.stop_token();
+  os::place_this_thread(placement, options.wait == Wait::spin || options.wait == Wait::yield);
+  End end = End::stopped;
+  try {
+    for (;;) {
+      FrameConsumer frames = FrameConsumer::attach(ring, next_run);
+      const std::stop_callback on_signal(next_run.cancel, [&frames] { frames.ring().interrupt(); });
+      end = consume(frames);
+      if (!follow || frames.ring().end() == End::running) return end;
+      invocation.note("the run ended " + std::string(to_string(end)) +
+                      "; waiting for the next on ring " + in_quotes(ring));
+      next_run.from_start = true;
+    }
+  } catch (const Error& error) {
+    if (error.kind() != Error::Kind::cancelled) throw;
+  }
+  return end;
+}
+
+}  // namespace ringside::cli

@@ -1,0 +1,114 @@
+#include "app/cli/dispatch.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <csignal>
+#include <map>
+#include <nlohmann/json.hpp>
+
+#include "app/cli/catalogue.hpp"
+#include "core/os/errors.hpp"
+#include "core/os/text.hpp"
+
+namespace ringside::cli {
+namespace {
+
+using Words = std::vector<std::string>;
+
+std::map<std::string_view, MakeCommand>& linked_commands() {
+  static std::map<std::string_view, MakeCommand> commands;
+  return commands;
+}
+
+void print_overview(std::FILE* stream) {
+  fmt::print(stream,
+             "Ringside moves frames from high-speed cameras to many processes, and accounts for "
+             "every one.\n\nUsage: ringside COMMAND [FLAGS]\n\nCommands:\n");
+  for (const CatalogueEntry& entry : catalogue()) {
+    fmt::print(stream, "  {:<10}{}\n", entry.name, entry.summary);
+  }
+  fmt::print(stream,
+             "\nExample:\n  ringside console --demo\n\n"
+             "`ringside COMMAND --help` lists a command's flags.\n");
+}
+
+[[noreturn]] void exec_sibling(const CatalogueEntry& entry, char** argv) {
+  const auto self = std::filesystem::read_symlink("/proc/self/exe");
+  const auto sibling = self.parent_path() / entry.program;
+  errno = ENOENT;
+  if (sibling != self) ::execv(sibling.c_str(), argv);
+  throw failure("`ringside {}` needs the program {} ({}): build or install Ringside with it",
+                entry.name, in_quotes(sibling.string()), errno_text(errno));
+}
+
+/// Nothing if there is no result to print, as after --help.
+std::optional<Exit> run_command(const Words& words, char** argv, Invocation& invocation) {
+  const auto entry = std::ranges::find(catalogue(), words.front(), &CatalogueEntry::name);
+  if (entry == catalogue().end()) {
+    throw bad_input("{} is not a command: `ringside --help` lists them", in_quotes(words.front()));
+  }
+  const auto linked = linked_commands().find(entry->name);
+  if (linked == linked_commands().end()) exec_sibling(*entry, argv);
+
+  const std::unique_ptr<Command> command = linked->second();
+  Flags flags(entry->name, entry->summary);
+  command->declare(flags);
+  if (!flags.parse({words.begin() + 1, words.end()})) return {};
+  return command->run(invocation);
+}
+
+Exit report_failure(Invocation& invocation, const std::string& sentence, Exit status) {
+  invocation.error(sentence);
+  invocation.result()["error"] = sentence;
+  return status;
+}
+
+Exit run_and_report(const Words& words, char** argv) {
+  const auto last_flag = std::ranges::find(words, "--");
+  Invocation invocation(std::find(words.begin(), last_flag, "--json") != last_flag);
+  std::optional<Exit> status;
+  try {
+    status = run_command(words, argv, invocation);
+  } catch (const Error& error) {
+    const bool input = error.kind() == Error::Kind::bad_input;
+    status = report_failure(invocation, error.what(), input ? Exit::bad_input : Exit::failed);
+  } catch (const std::bad_alloc&) {
+    status = report_failure(invocation, "out of memory: close other programs and try again",
+                            Exit::failed);
+  } catch (const std::exception& error) {
+    status = report_failure(invocation, error.what(), Exit::failed);
+  }
+  if (status && invocation.json() && !invocation.result().is_null()) {
+    invocation.print_json_line(invocation.result());
+  }
+  return status.value_or(Exit::success);
+}
+
+}  // namespace
+
+bool register_command(std::string_view name, MakeCommand make) noexcept {
+  return linked_commands().emplace(name, make).second;
+}
+
+Exit dispatch(int argc, char** argv) noexcept {
+  // A closed terminal or log pipe must not end a recording.
+  static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
+  const Words words(argv + 1, argv + argc);
+  if (words.empty()) {
+    print_overview(stderr);
+    return Exit::bad_input;
+  }
+  if (words.front() == "--help" || words.front() == "-h" || words.front() == "help") {
+    print_overview(stdout);
+    return Exit::success;
+  }
+  if (words.front() == "--version") {
+    fmt::print("ringside {}\n", RINGSIDE_VERSION);
+    return Exit::success;
+  }
+  return run_and_report(words, argv);
+}
+
+}  // namespace ringside::cli

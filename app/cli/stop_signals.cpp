@@ -1,0 +1,51 @@
+#include "app/cli/stop_signals.hpp"
+
+#include <semaphore.h>
+
+#include <atomic>
+#include <cerrno>
+#include <chrono>
+#include <csignal>
+#include <thread>
+
+namespace ringside::cli {
+namespace {
+
+// A handler, not a blocked mask: a mask would pass to every program that a command starts, and
+// would miss threads that libraries started earlier.
+sem_t stop_signalled;
+
+void on_stop_signal(int /*signal*/) {
+  const int interrupted_errno = errno;
+  ::sem_post(&stop_signalled);
+  errno = interrupted_errno;
+}
+
+std::stop_token start_listening() {
+  ::sem_init(&stop_signalled, 0, 0);
+  struct sigaction action{};
+  action.sa_handler = on_stop_signal;
+  action.sa_flags = SA_RESTART;
+  ::sigaction(SIGINT, &action, nullptr);
+  ::sigaction(SIGTERM, &action, nullptr);
+
+  std::stop_source source;
+  std::thread([source]() mutable {
+    while (::sem_wait(&stop_signalled) != 0) {
+    }
+    source.request_stop();
+    // One keypress can arrive twice, through a wrapper and through the terminal.
+    std::this_thread::sleep_for(std::chrono::seconds(1));
+    static_cast<void>(std::signal(SIGINT, SIG_DFL));
+  }).detach();
+  return source.get_token();
+}
+
+}  // namespace
+
+std::stop_token stop_on_signals() {
+  static const std::stop_token token = start_listening();
+  return token;
+}
+
+}  // namespace ringside::cli
