@@ -36,7 +36,7 @@ Flags::Flags(std::string_view command, std::string_view summary)
     : app_(std::make_unique<CLI::App>(std::string(summary) + ".",
                                       "ringside " + std::string(command))) {
   app_->set_help_flag("-h,--help", "Show this help");
-  app_->add_flag("--json", "Print the result as one JSON object");
+  app_->add_flag("--json")->description("Print the result as one JSON object");
   app_->allow_extras();
   app_->get_formatter()->label("Options", "Flags");
 }
