@@ -1,6 +1,5 @@
 #pragma once
 
-#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -46,8 +45,13 @@ class EventReader {
   [[nodiscard]] std::vector<Event> poll();
 
  private:
+  struct Seen {
+    std::uint32_t incarnation = 0;
+    std::uint64_t events = 0;
+  };
+
   Observer ring_;
-  std::map<ParticipantId, std::uint64_t> seen_;
+  std::vector<Seen> seen_;  ///< By place.
 };
 
 }  // namespace ringside::ring

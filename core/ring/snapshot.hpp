@@ -91,7 +91,7 @@ enum class Severity : std::uint8_t { info, warning, alarm };
 struct Event {
   Severity severity = Severity::info;
   std::string kind{};  ///< For programs, up to 23 bytes: "corrupt", "setting", ...
-  std::string text{};  ///< For people, up to 439 bytes.
+  std::string text{};  ///< For people, up to 432 bytes.
   std::optional<std::uint64_t> sequence{};
   std::optional<std::uint64_t> frame_id{};
   Clock::time_point time{};  ///< Left at zero, the time when it is logged.

@@ -1,0 +1,122 @@
+#include "core/frame/stream.hpp"
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "core/frame/header.hpp"
+#include "core/os/errors.hpp"
+#include "core/os/mapping.hpp"
+#include "core/os/text.hpp"
+#include "core/os/units.hpp"
+#include "core/ring/header.hpp"
+
+namespace ringside::frame {
+namespace {
+
+bool has_possible_sides(const ImageLayout& image) noexcept {
+  return image.width >= 1 && image.width <= max_side && image.height >= 1 &&
+         image.height <= max_side;
+}
+
+std::uint64_t least_stride(const ImageLayout& image) noexcept {
+  return ((std::uint64_t{image.width} * bits_per_pixel(image.format)) + 7) / 8;
+}
+
+/// Discarded if it is not JSON, or is nested so deeply that copying it could exhaust the stack.
+nlohmann::json parse_shallow(const std::string& text) {
+  bool too_deep = false;
+  const auto watch_depth = [&too_deep](int depth, auto /*event*/, nlohmann::json& /*parsed*/) {
+    too_deep = too_deep || depth > 32;
+    return !too_deep;
+  };
+  nlohmann::json json = nlohmann::json::parse(text, watch_depth, false);
+  return too_deep ? nlohmann::json(nlohmann::json::value_t::discarded) : json;
+}
+
+std::uint32_t whole_number(const nlohmann::json& json, const char* key) {
+  const nlohmann::json& value = json.at(key);
+  if (!value.is_number_unsigned() || value.get<std::uint64_t>() > UINT32_MAX) {
+    throw bad_input("the stream's {} is not a whole number: restore the original description", key);
+  }
+  return value.get<std::uint32_t>();
+}
+
+}  // namespace
+
+bool is_valid(const ImageLayout& image) noexcept {
+  return has_possible_sides(image) && !to_string(image.format).empty() &&
+         (image.stride == 0 || image.stride >= least_stride(image)) &&
+         image.size() <= max_image_bytes;
+}
+
+void check_layout(const ImageLayout& image) {
+  if (is_valid(image)) return;
+  if (!has_possible_sides(image)) {
+    throw bad_input("an image cannot be {}x{}: each side must be from 1 to {} pixels", image.width,
+                    image.height, max_side);
+  }
+  if (to_string(image.format).empty()) {
+    throw bad_input("pixel format {:#010x} is not known: choose another, or update Ringside",
+                    static_cast<std::uint32_t>(image.format));
+  }
+  if (image.size() > max_image_bytes) {
+    throw bad_input("a frame of {} is too large: keep it to {}", format_size(image.size()),
+                    format_size(max_image_bytes));
+  }
+  throw bad_input("a stride of {} bytes cannot hold a row of {}: give at least that", image.stride,
+                  least_stride(image));
+}
+
+std::uint64_t slot_bytes(const ImageLayout& image, std::uint32_t alignment,
+                         std::uint64_t spare_bytes) noexcept {
+  // The header takes one unit of alignment, so that the pixels are aligned as the block is.
+  return alignment + os::round_up(image.size() + spare_bytes, alignment);
+}
+
+nlohmann::json stream_to_json(const StreamInfo& stream) {
+  const nlohmann::json details =
+      stream.details.empty() ? nlohmann::json::object() : parse_shallow(valid_utf8(stream.details));
+  if (!details.is_object()) {
+    throw bad_input("a stream's details are not a JSON object: give one, or leave them empty");
+  }
+  return {{"width", stream.image.width},
+          {"height", stream.image.height},
+          {"stride", stream.image.stride},
+          {"format", to_string(stream.image.format)},
+          {"rate_hz", stream.rate_hz},
+          {"source", valid_utf8(stream.source)},
+          {"profile", valid_utf8(stream.profile)},
+          {"details", details}};
+}
+
+StreamInfo stream_from_json(const nlohmann::json& json) try {
+  const auto name = json.at("format").get<std::string>();
+  const std::optional<PixelFormat> format = pixel_format_named(name);
+  if (!format) throw bad_input("pixel format {} is not known: update Ringside", in_quotes(name));
+  const auto details = json.find("details");
+  const bool has_details = details != json.end() && details->is_object() && !details->empty();
+  StreamInfo stream{.image = {.width = whole_number(json, "width"),
+                              .height = whole_number(json, "height"),
+                              .format = *format,
+                              .stride = whole_number(json, "stride")},
+                    .rate_hz = json.value("rate_hz", 0.0),
+                    .source = json.value("source", ""),
+                    .profile = json.value("profile", ""),
+                    .details = has_details ? details->dump() : ""};
+  check_layout(stream.image);
+  if (!std::isfinite(stream.rate_hz) || stream.rate_hz < 0) {
+    throw bad_input("a stream's rate cannot be {} Hz: give 0 or more", stream.rate_hz);
+  }
+  return stream;
+} catch (const nlohmann::json::exception&) {
+  throw bad_input("the stream's description lacks a part of its image: restore the original");
+}
+
+std::optional<StreamInfo> stream_of(const ring::RunInfo& run) {
+  if (run.content.type != content_type) return {};
+  const nlohmann::json json = parse_shallow(run.content.description);
+  if (!json.is_object()) throw ring::damaged_ring(run.name, "its description is not JSON");
+  return stream_from_json(json);
+}
+
+}  // namespace ringside::frame

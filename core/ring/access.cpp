@@ -1,0 +1,44 @@
+#include "core/ring/access.hpp"
+
+#include "core/ring/implementation.hpp"
+#include "core/ring/name.hpp"
+#include "core/ring/telemetry.hpp"
+
+namespace ringside::ring {
+namespace {
+
+const Membership& member_of(const Producer& producer) {
+  return detail::Access::writer(producer).member();
+}
+
+const Membership& member_of(const Consumer& consumer) {
+  return detail::Access::reader(consumer).member();
+}
+
+}  // namespace
+
+Producer create_producer(std::string_view name, const ProducerOptions& options,
+                         const Content& content) {
+  check_name(name);
+  return detail::Access::wrap(
+      std::make_unique<detail::Writer>(build_ring(name, options, content), options));
+}
+
+Observer observer_of(const Producer& producer) { return Observer(member_of(producer).region()); }
+
+Observer observer_of(const Consumer& consumer) { return Observer(member_of(consumer).region()); }
+
+Reporter reporter_of(const Producer& producer) {
+  return {member_of(producer).region(), member_of(producer).id()};
+}
+
+Reporter reporter_of(const Consumer& consumer) {
+  return {member_of(consumer).region(), member_of(consumer).id()};
+}
+
+Histogram latency_of(const Consumer& consumer) {
+  const Membership& member = member_of(consumer);
+  return read_latency(member.region()->telemetry(member.id().place));
+}
+
+}  // namespace ringside::ring

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "core/ring/reader.hpp"
+#include "core/ring/writer.hpp"
+
+namespace ringside::detail {
+
+/// The door from the public classes to what is behind them.
+struct Access {
+  static Producer wrap(std::unique_ptr<Writer> writer) { return Producer(std::move(writer)); }
+  static const Writer& writer(const Producer& producer) noexcept { return *producer.writer_; }
+  static const Reader& reader(const Consumer& consumer) noexcept { return *consumer.reader_; }
+};
+
+}  // namespace ringside::detail

@@ -1,0 +1,179 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#include "core/os/futex.hpp"
+#include "core/ring/histogram.hpp"
+#include "core/ring/shared_text.hpp"
+
+// The ring's shared memory: a contract between programs built years apart. It only grows, into
+// zeroed spare bytes or new parts; a change that an older reader cannot ignore takes a bit in
+// `required_features`. Whatever one side writes often has a pair of cache lines to itself, because
+// processors fetch lines in pairs.
+namespace ringside::ring::layout {
+
+using Word = std::atomic<std::uint64_t>;
+static_assert(Word::is_always_lock_free && sizeof(Word) == 8);
+
+inline constexpr std::uint64_t magic = 0x4544'4953'474E'4952;  // "RINGSIDE"
+inline constexpr std::uint32_t version = 1;
+inline constexpr std::uint64_t known_features = 0;
+
+/// Place 0 is the producer's. Each participant locks the byte of the file at its place.
+inline constexpr std::uint32_t producer_place = 0;
+inline constexpr std::uint32_t places = 65;
+inline constexpr std::uint32_t name_lock_byte = 128;
+inline constexpr std::uint32_t mailbox_lock_byte = 129;
+
+inline constexpr std::uint64_t never = UINT64_MAX;
+
+struct Extent {
+  std::uint64_t offset;
+  std::uint64_t size;
+};
+
+/// Written once, before the ring has a name.
+struct Header {
+  std::uint64_t magic;
+  std::uint32_t version;
+  std::uint32_t overflow;
+  std::uint64_t required_features;
+  std::uint64_t optional_features;
+  std::uint64_t run_id;
+  std::uint64_t slot_count;
+  std::uint64_t max_size;
+  std::uint64_t alignment;
+  double rate_hz;
+  std::int64_t anchor_monotonic_ns;
+  std::int64_t anchor_epoch_ns;
+  std::uint32_t content_size;
+  std::uint32_t content_alignment;
+  std::array<char, 128> content_type;  ///< Ends with a zero.
+  Extent description;
+  Extent producer;
+  Extent slots;
+  Extent participants;
+  Extent control;
+  Extent arena;
+  std::array<std::uint64_t, 88> spare;
+};
+
+struct ProducerPart {
+  /// A hint that lags the descriptors, which decide.
+  alignas(128) Word head;
+  /// Blocks before this one may have been overwritten.
+  alignas(128) Word oldest;
+  alignas(128) Word end;  ///< An `End`.
+  alignas(128) std::array<Word, Drops::max_causes> dropped;
+};
+
+/// Block `s` is described in slot `s % slot_count`.
+struct alignas(128) Descriptor {
+  /// In `size`: the second line is valid. Until the first drop nobody touches that line.
+  static constexpr std::uint64_t has_drops = std::uint64_t{1} << 63U;
+
+  Word stamp;  ///< The sequence plus one. Its store is the commit.
+  Word offset;
+  Word size;
+  Word published_ns;
+  std::array<Word, 4> tags;
+  std::array<Word, Drops::max_causes> dropped;  ///< Running totals before this block.
+};
+
+/// A consumer's counters as of the moment when its cursor reached `from`. What it received is the
+/// rest, so the common release is one store, of the cursor.
+struct Tally {
+  Word from;
+  Word first;
+  Word missed;
+  Word skipped;
+};
+
+/// The part of a participant's entry that the protocol runs on.
+struct Seat {
+  alignas(128) Word state;  ///< A `SeatState`.
+  Word wake_at;             ///< The cursor at which the sleeping producer wants to be woken.
+  alignas(128) Word cursor;
+  /// The later one that is not ahead of the cursor counts; the other is being written.
+  alignas(128) std::array<Tally, 2> tallies;
+  Word last_head;  ///< When it left or was found dead.
+  Word charged;
+  alignas(128) std::array<Word, 16> spare;
+};
+
+struct EventEntry {
+  Word stamp;  ///< The event's number plus one; 0 while it is written.
+  Word time_ns;
+  Word severity;
+  Word sequence;  ///< Or `never`.
+  Word frame_id;  ///< Or `never`.
+  SharedText<32> kind;
+  SharedText<440> text;
+};
+
+/// The part of a participant's entry that only observers read.
+struct alignas(128) Telemetry {
+  Word pid;
+  Word pid_namespace;
+  Word delivery;
+  Word wait;
+  SharedText<72> name;
+  std::array<Word, 51> spare;
+
+  Word statuses_written;  ///< The latest is `statuses[statuses_written % 2]`.
+  Word events_written;
+  alignas(128) Word max_latency_ns;
+  std::array<Word, Histogram::buckets> latency;
+  alignas(128) std::array<SharedText<8192>, 2> statuses;
+  std::array<EventEntry, 64> events;
+};
+
+struct ParticipantsPart {
+  std::array<Seat, places> seats;
+  std::array<Telemetry, places> telemetry;
+};
+
+struct alignas(128) TriggerEntry {
+  Word stamp;  ///< The trigger's number plus one; 0 while it is written.
+  Word sequence;
+  Word time_ns;
+  SharedText<48> source;
+};
+
+struct Letter {
+  Word stamp;  ///< The request's number; 0 while it is written.
+  Word ok;
+  SharedText<4080> text;
+};
+
+struct ControlPart {
+  alignas(128) os::Futex blocks_published;
+  /// Set for good by the first consumer that sleeps. Until then a commit needs no fence.
+  std::atomic<std::uint32_t> consumers_sleep;
+  alignas(128) os::Futex room_made;
+  /// One more than the highest place ever taken: the producer looks no further.
+  alignas(128) Word places_used;
+  alignas(128) Word triggers_posted;
+  std::array<TriggerEntry, 64> triggers;
+  Word requests_made;
+  alignas(128) Letter request;
+  Letter reply;
+};
+
+template <class Part, std::size_t bytes>
+inline constexpr bool fixed = sizeof(Part) == bytes && std::is_standard_layout_v<Part>;
+
+static_assert(fixed<Header, 1024> && std::is_trivially_copyable_v<Header>);
+static_assert(fixed<ProducerPart, 512>);
+static_assert(fixed<Descriptor, 128> && offsetof(Descriptor, dropped) == 64);
+static_assert(fixed<Seat, 512>);
+static_assert(fixed<EventEntry, 512>);
+static_assert(fixed<Telemetry, 59'136>);
+static_assert(fixed<TriggerEntry, 128>);
+static_assert(fixed<ControlPart, 17'024>);
+
+}  // namespace ringside::ring::layout

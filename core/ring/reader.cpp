@@ -1,0 +1,158 @@
+#include "core/ring/reader.hpp"
+
+#include <algorithm>
+
+namespace ringside::detail {
+
+Reader::Reader(const std::shared_ptr<ring::Region>& region,
+               std::shared_ptr<os::MirroredMapping> arena, const ConsumerOptions& options)
+    : member_(region, {.name = options.name, .delivery = options.delivery, .wait = options.wait}),
+      region_(*region),
+      arena_(std::move(arena)),
+      producer_(region->producer()),
+      slots_(region->slots()),
+      seat_(member_.seat()),
+      telemetry_(region->telemetry(member_.id().place)),
+      decoder_(arena_->data(), region->info()),
+      slot_count_(region->info().slots),
+      every_(options.every),
+      delivery_(options.delivery),
+      cursor_(member_),
+      waiter_(options.wait, region->control()) {
+  cursor_.spare().blocks.reserve(1);
+  join(options.from_start);
+}
+
+void Reader::join(bool from_start) {
+  using ring::SeatState;
+  const bool holds = delivery_ == Delivery::holding ||
+                     (delivery_ == Delivery::ordered && region_.info().overflow == Overflow::block);
+  cursor_.start_at(from_start ? 0 : region_.checked_head());
+  const SeatState joining = SeatState::of(seat_).in(SeatState::Phase::joining);
+  seat_.state.store(joining.with(holds ? SeatState::holds : 0).word);  // [seat]
+
+  // [attach] pairs with Holders::refresh. A producer that has not seen this consumer may still
+  // overwrite blocks before the head that it saw, but none after.
+  std::atomic_thread_fence(std::memory_order_seq_cst);
+  const std::uint64_t head = region_.checked_head();
+  if (holds) protected_from_ = head;
+  if (!from_start) {
+    if (head > cursor_.position()) cursor_.start_at(head);
+    adopt_earlier_drops();
+  }
+  slot_ = cursor_.position() % slot_count_;
+
+  // Only now does it count for --min-consumers. A demotion or a stop meanwhile is noticed by the
+  // first `take`, because the seat then differs from `state_`.
+  state_ = joining.with(holds ? SeatState::holds : 0).in(SeatState::Phase::active);
+  ring::change_state(seat_, state_.incarnation(),
+                     [](SeatState state) { return state.in(SeatState::Phase::active); });
+  region_.control().room_made.wake();
+}
+
+Result<Batch> Reader::take(std::size_t most, Duration timeout) {
+  std::optional<Clock::time_point> deadline;
+  for (;;) {
+    if (needs_attention() && take_interruption()) [[unlikely]]
+      return Status::interrupted;
+    if (!has_block()) {
+      if (const Status status = await(timeout, deadline); status != Status::ok) return status;
+      continue;
+    }
+    if (delivery_ == Delivery::latest) {
+      skip_to_newest();
+      most = 1;
+    }
+    if (Hold* hold = gather(most)) [[likely]] {
+      Batch batch;
+      batch.hold_ = hold;
+      batch.blocks_ = hold->blocks;
+      return batch;
+    }
+  }
+}
+
+Hold* Reader::gather(std::size_t most) {
+  using Outcome = ring::DescriptorDecoder::Outcome;
+  std::vector<BlockView>& blocks = cursor_.spare().blocks;
+  blocks.clear();
+  const std::uint64_t first = cursor_.position();
+  const std::uint64_t limit = first + slot_count_;
+  std::uint64_t sequence = first;
+  std::uint64_t slot = slot_;
+  std::optional<Drops> new_drops;
+  for (; blocks.size() < most && sequence != limit && stamp(slot) == sequence + 1; ++sequence) {
+    if (every_ == 1 || sequence % every_ == 0) {
+      const Outcome outcome = decoder_.decode(slots_[slot], sequence, blocks.emplace_back());
+      if (outcome != Outcome::plain) [[unlikely]] {
+        const Drops totals = ring::peek(slots_[slot].dropped);
+        if (outcome == Outcome::has_drops && blocks.size() == 1 && totals != dropped_) {
+          new_drops = totals;
+        } else if (outcome == Outcome::out_of_bounds || totals != new_drops.value_or(dropped_)) {
+          // The next call starts at this block, and tells of the drops or finds the fault.
+          blocks.pop_back();
+          break;
+        }
+      }
+    }
+    slot = slot + 1 == slot_count_ ? 0 : slot + 1;
+  }
+  if (sequence == first || intact_from(first) != first) [[unlikely]] {
+    recover_from_lap();
+    return nullptr;
+  }
+  slot_ = slot;
+  if (blocks.empty()) {
+    cursor_.pass(0, sequence - first);
+    return nullptr;
+  }
+  if (new_drops) note_drops(*new_drops);
+  Hold& hold = cursor_.take(sequence - first, sequence - first - blocks.size());
+  hold.reader = this;
+  hold.has_gap = std::exchange(has_gap_, false);
+  if (hold.has_gap) [[unlikely]]
+    hold.gap = std::exchange(gap_, {});
+  record_latencies(hold);
+  return &hold;
+}
+
+/// The first block from `sequence` on whose descriptor and bytes, as read before this call, were
+/// not being overwritten.
+std::uint64_t Reader::intact_from(std::uint64_t sequence) const noexcept {
+  std::atomic_thread_fence(
+      std::memory_order_acquire);  // [overwrite] pairs with Writer::reclaim_for
+  // A holder need not read `oldest`, which would take that line from the producer at every block.
+  if (sequence >= protected_from_ && ring::peek(seat_.state) == state_.word) return sequence;
+  return std::max(sequence, ring::peek(producer_.oldest));
+}
+
+std::size_t Reader::release(Hold& hold) noexcept {
+  const std::uint64_t first = hold.blocks.front().sequence;
+  const std::uint64_t intact = intact_from(first);
+  std::size_t overwritten = 0;
+  if (intact != first) [[unlikely]] {
+    const auto kept = std::ranges::lower_bound(hold.blocks, intact, {}, &BlockView::sequence);
+    overwritten = static_cast<std::size_t>(kept - hold.blocks.begin());
+  }
+  cursor_.release(hold, overwritten, 0);
+  return overwritten;
+}
+
+void Reader::record_latencies(const Hold& hold) noexcept {
+  const Clock::time_point now = Clock::now();
+  const auto latency_of = [now](const BlockView& block) {
+    return static_cast<std::uint64_t>(std::max(now - block.published, Duration{}).count());
+  };
+  for (const BlockView& block : hold.blocks) {
+    ring::layout::Word& count = telemetry_.latency[ring::Histogram::bucket_of(latency_of(block))];
+    ring::poke(count, ring::peek(count) + 1);
+  }
+  const std::uint64_t longest = latency_of(hold.blocks.front());
+  if (longest > ring::peek(telemetry_.max_latency_ns)) {
+    ring::poke(telemetry_.max_latency_ns, longest);
+  }
+  last_published_ = hold.blocks.back().published;
+  last_sign_of_life_ = now;
+}
+
+}  // namespace ringside::detail

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <atomic>
+
+#include "core/ring/cursor.hpp"
+#include "core/ring/descriptor.hpp"
+#include "core/ring/waiter.hpp"
+
+namespace ringside::detail {
+
+/// A consumer's side of the protocol.
+class Reader {
+ public:
+  /// `arena` is already faulted in: a consumer that holds the producer must be quick from the
+  /// start.
+  Reader(const std::shared_ptr<ring::Region>& region, std::shared_ptr<os::MirroredMapping> arena,
+         const ConsumerOptions& options);
+
+  Result<Batch> take(std::size_t most, Duration timeout);
+  /// Returns how many of the blocks had been overwritten.
+  std::size_t release(Hold& hold) noexcept;
+  void skip(Hold& hold) noexcept { cursor_.release(hold, 0, hold.blocks.size()); }
+  void interrupt() noexcept;
+
+  [[nodiscard]] End end() const noexcept { return end_; }
+  [[nodiscard]] Gap final_gap() const noexcept { return end_ == End::running ? Gap{} : gap_; }
+  [[nodiscard]] Ledger ledger() const noexcept { return cursor_.account().ledger(region_.head()); }
+  [[nodiscard]] const Drops& dropped() const noexcept { return dropped_; }
+  [[nodiscard]] const ring::Membership& member() const noexcept { return member_; }
+
+ private:
+  void join(bool from_start);
+  void adopt_earlier_drops() noexcept;
+
+  // Taking and releasing: reader.cpp.
+  [[nodiscard]] std::uint64_t stamp(std::uint64_t slot) const noexcept {
+    return slots_[slot].stamp.load(std::memory_order_acquire);  // [commit]
+  }
+  [[nodiscard]] bool has_block() const noexcept { return stamp(slot_) > cursor_.position(); }
+  [[nodiscard]] bool needs_attention() const noexcept {
+    return interrupted_.load(std::memory_order_relaxed) || ring::peek(seat_.state) != state_.word ||
+           member_.inherited();
+  }
+  [[nodiscard]] std::uint64_t intact_from(std::uint64_t sequence) const noexcept;
+  [[nodiscard]] Hold* gather(std::size_t most);
+  void record_latencies(const Hold& hold) noexcept;
+
+  // Everything out of the ordinary: reader_recovery.cpp.
+  [[nodiscard]] bool take_interruption();
+  [[nodiscard]] Status await(Duration timeout, std::optional<Clock::time_point>& deadline);
+  [[nodiscard]] Status conclude(End end);
+  void check_own_entry() const;
+  void note_drops(const Drops& totals);
+  void skip_to_newest();
+  void recover_from_lap();
+  void pass(std::uint64_t missed, std::uint64_t skipped) noexcept;
+
+  ring::Membership member_;
+  ring::Region& region_;
+  std::shared_ptr<os::MirroredMapping> arena_;
+  const ring::layout::ProducerPart& producer_;
+  const ring::layout::Descriptor* slots_;
+  ring::layout::Seat& seat_;
+  ring::layout::Telemetry& telemetry_;
+  ring::DescriptorDecoder decoder_;
+  std::uint64_t slot_count_;
+  std::uint64_t every_;
+  Delivery delivery_;
+
+  ring::SeatState state_;
+  /// From here on the producer waits for this consumer, for as long as `state_` stands.
+  std::uint64_t protected_from_ = ring::layout::never;
+  ring::Cursor cursor_;
+  std::uint64_t slot_ = 0;  ///< Of the cursor's position.
+  Drops dropped_;
+  Gap gap_;  ///< Not yet reported.
+  bool has_gap_ = false;
+  End end_ = End::running;
+  Clock::time_point last_published_{};
+  Clock::time_point last_sign_of_life_ = Clock::now();
+  std::atomic<bool> interrupted_{false};
+  ring::Waiter waiter_;
+};
+
+}  // namespace ringside::detail

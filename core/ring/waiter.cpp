@@ -1,0 +1,70 @@
+#include "core/ring/waiter.hpp"
+
+#include <sched.h>
+
+#include "core/os/scheduling.hpp"
+
+namespace ringside::ring {
+namespace {
+
+/// True if the watch fired.
+bool spin(const Watch& watch, Clock::time_point until) noexcept {
+  do {
+    for (int turn = 0; turn < 64; ++turn) {
+      if (watch.fired()) return true;
+      os::relax();
+    }
+  } while (Clock::now() < until);
+  return false;
+}
+
+}  // namespace
+
+void Waiter::wait(const Watch& watch, Clock::time_point until,
+                  Clock::time_point last_published) noexcept {
+  switch (wait_) {
+    case Wait::spin:
+      spin(watch, until);
+      break;
+    case Wait::yield:
+      while (!watch.fired() && Clock::now() < until) ::sched_yield();
+      break;
+    case Wait::futex:
+      sleep(watch, until);
+      break;
+    case Wait::adaptive:
+      if (last_published != Clock::time_point{}) rhythm_.observe(watch.sequence, last_published);
+      follow_rhythm(watch, until);
+      break;
+  }
+}
+
+void Waiter::sleep(const Watch& watch, Clock::time_point until) noexcept {
+  if (!has_slept_) {
+    // A commit that is under way may not have seen the flag, and then wakes nobody.
+    control_->consumers_sleep.store(1);
+    until = std::min(until, Clock::now() + std::chrono::milliseconds(1));
+    has_slept_ = true;
+  }
+  const std::uint32_t announced = control_->blocks_published.announce_sleep();
+  if (!watch.fired()) control_->blocks_published.sleep(announced, until);
+}
+
+void Waiter::follow_rhythm(const Watch& watch, Clock::time_point until) noexcept {
+  const auto plan = rhythm_.plan();
+  const Clock::time_point now = Clock::now();
+  if (!plan || now >= plan->spin_until) {
+    sleep(watch, until);
+    return;
+  }
+  if (now < plan->spin_from) {
+    // Sleeping on the futex, not just a timer, means that a block out of turn still wakes it.
+    os::use_precise_timers();
+    sleep(watch, std::min(until, plan->spin_from));
+    if (Clock::now() < plan->spin_from) return;
+    rhythm_.learn(!watch.fired());
+  }
+  spin(watch, std::min(until, plan->spin_until));
+}
+
+}  // namespace ringside::ring

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <atomic>
+
+#include "core/ring/layout.hpp"
+#include "core/ring/rhythm.hpp"
+
+namespace ringside::ring {
+
+/// Everything that ends a consumer's wait.
+struct Watch {
+  const layout::Word& stamp;  ///< Of the next block's slot.
+  std::uint64_t sequence;
+  const layout::Word& end;
+  const layout::Word& state;
+  std::uint64_t known_state;
+  const std::atomic<bool>& interrupted;
+
+  [[nodiscard]] bool fired() const noexcept {
+    constexpr auto relaxed = std::memory_order_relaxed;
+    return stamp.load(relaxed) > sequence || end.load(relaxed) != 0 ||
+           state.load(relaxed) != known_state || interrupted.load(relaxed);
+  }
+};
+
+/// The four ways of waiting.
+class Waiter {
+ public:
+  Waiter(Wait wait, layout::ControlPart& control) noexcept : wait_(wait), control_(&control) {}
+
+  /// Returns when the watch fires or at `until`; after a sleep, perhaps for no reason.
+  /// `last_published` is the time of the block before the one watched for.
+  void wait(const Watch& watch, Clock::time_point until, Clock::time_point last_published) noexcept;
+
+ private:
+  void sleep(const Watch& watch, Clock::time_point until) noexcept;
+  void follow_rhythm(const Watch& watch, Clock::time_point until) noexcept;
+
+  Wait wait_;
+  layout::ControlPart* control_;
+  bool has_slept_ = false;
+  Rhythm rhythm_;
+};
+
+}  // namespace ringside::ring

@@ -1,0 +1,220 @@
+#include "core/ring/writer.hpp"
+
+#include <cerrno>
+
+#include "core/os/errors.hpp"
+#include "core/os/scheduling.hpp"
+#include "core/ring/stamped.hpp"
+
+namespace ringside::detail {
+namespace {
+
+Duration stall_timeout_of(const ProducerOptions& options) {
+  const Duration usual = options.overflow == Overflow::drop ? std::chrono::seconds(2) : forever;
+  return options.stall_timeout.value_or(usual);
+}
+
+}  // namespace
+
+Writer::Writer(ring::NewRing ring, const ProducerOptions& options)
+    : member_(ring.region, {.producer = true, .name = program_invocation_short_name}),
+      arena_(std::move(ring.arena)),
+      shared_(ring.region->producer()),
+      control_(ring.region->control()),
+      slots_(ring.region->slots()),
+      bytes_(arena_->data()),
+      slot_count_(options.slots),
+      arena_size_(ring.region->info().arena_size),
+      max_size_(options.max_size),
+      alignment_(options.alignment),
+      overflow_(options.overflow),
+      positions_(options.slots),
+      holders_(*ring.region, stall_timeout_of(options)) {
+  member_.seat().state.store(
+      ring::SeatState::of(member_.seat()).in(ring::SeatState::Phase::active).word);
+  ring::publish_ring(*ring.region, options);
+}
+
+Result<Claim> Writer::claim(std::size_t size, Duration timeout) {
+  if (finished_ || member_.inherited()) [[unlikely]] {
+    member_.refuse_if_inherited();
+    return Status::ended;
+  }
+  if (take_interruption()) [[unlikely]]
+    return Status::interrupted;
+  if (size > max_size_) [[unlikely]]
+    return Status::too_large;
+  const std::uint64_t bytes = aligned(size);
+  if (const Status status = reclaim_for(bytes, timeout); status != Status::ok) return status;
+
+  Claim claim;
+  claim.ticket_ = claims_.add(next_);
+  claim.writer_ = this;
+  claim.bytes_ = {bytes_ + next_.offset, size};
+  next_ = advanced(next_, bytes);
+  return claim;
+}
+
+Status Writer::reclaim_for(std::uint64_t bytes, Duration timeout) {
+  const std::uint64_t end = next_.position + bytes;
+  if (claims_.count() != 0 &&
+      (claims_.count() == slot_count_ || end - claims_.first().position > arena_size_)) {
+    throw bad_input(
+        "{} open claims leave no room for another: commit or abandon one first, or "
+        "make the ring larger",
+        claims_.count());
+  }
+  std::uint64_t oldest = oldest_;
+  std::uint64_t slot = oldest_slot_;
+  while (oldest != head_ && (head_ + claims_.count() - oldest >= slot_count_ ||
+                             end - positions_[slot] > arena_size_)) {
+    ++oldest;
+    slot = slot_after(slot);
+  }
+  if (oldest == oldest_) return Status::ok;
+  if (oldest > holders_.free_until() && !is_free(oldest)) [[unlikely]] {
+    if (const Status status = wait_until_free(oldest, timeout); status != Status::ok) return status;
+  }
+  oldest_ = oldest;
+  oldest_slot_ = slot;
+  // Announce first: a lapped reader must see `oldest` move before it can see new bytes.
+  shared_.oldest.store(oldest, std::memory_order_release);  // [oldest] never seen past the head
+  std::atomic_thread_fence(
+      std::memory_order_release);  // [overwrite] pairs with Reader::intact_from
+  return Status::ok;
+}
+
+bool Writer::is_free(std::uint64_t needed) noexcept {
+  holders_.refresh(head_);
+  return holders_.free_until() >= needed;
+}
+
+Status Writer::wait_until_free(std::uint64_t needed, Duration timeout) {
+  using namespace std::chrono_literals;
+  Clock::time_point now = Clock::now();
+  if (overflow_ == Overflow::drop || timeout <= Duration{}) {
+    holders_.clear_the_way(needed, now);
+    return is_free(needed) ? Status::ok : Status::full;
+  }
+  const Clock::time_point deadline = os::deadline_after(timeout, now);
+  // Each look at a cursor takes its cache line from the consumer, so look seldom.
+  for (const auto stop = std::min(deadline, now + 20us); now < stop; now = Clock::now()) {
+    for (int turn = 0; turn < 32; ++turn) os::relax();
+    if (is_free(needed)) return Status::ok;
+  }
+  for (unsigned naps = 0;; ++naps) {
+    holders_.clear_the_way(needed, now);
+    const std::uint32_t announced = control_.room_made.announce_sleep();
+    if (is_free(needed)) return Status::ok;
+    if (take_interruption()) return Status::interrupted;
+    if (now >= deadline) return Status::timeout;
+    // A wake is dear, so at first ask for one only when a quarter of the ring is free. A release
+    // has no fence and can cross the request, which the short naps bound.
+    holders_.request_wake(naps == 0 ? needed + ((head_ - needed) / 4) : needed);
+    if (is_free(needed)) return Status::ok;
+    const Duration nap = naps < 3 ? 1ms : ring::Holders::probe_interval;
+    control_.room_made.sleep(announced, std::min(deadline, now + nap));
+    now = Clock::now();
+  }
+}
+
+void Writer::check_order(std::span<const Claim> claims) const {
+  const Claim* earlier = nullptr;
+  for (const Claim& claim : claims) {
+    if (claim.writer_ != this) {
+      throw bad_input("this claim is not open on this ring: commit each claim once");
+    }
+    if (earlier != nullptr ? claim.ticket_ != claims_.after(earlier->ticket_)
+                           : !claims_.is_first(claim.ticket_)) {
+      throw bad_input("an earlier claim is still open: commit or abandon claims in their order");
+    }
+    earlier = &claim;
+  }
+}
+
+std::uint64_t Writer::commit(std::span<Claim> claims) {
+  refuse_unless_writable();
+  check_order(claims);
+  const std::uint64_t first = head_;
+  const std::uint64_t now = ring::to_word(Clock::now());
+  for (Claim& claim : claims) {
+    describe(claim, now);
+    // The last claim gives back at once what it did not use.
+    if (claims_.count() == 1) next_ = advanced(claims_.first(), aligned(claim.bytes_.size()));
+    claims_.remove_first();
+    claim.writer_ = nullptr;
+    claim.bytes_ = {};
+  }
+  shared_.head.store(head_, std::memory_order_release);  // [hint] pairs with Region::head
+  if (control_.consumers_sleep.load(std::memory_order_relaxed) != 0) {
+    control_.blocks_published.wake();
+  }
+  return first;
+}
+
+void Writer::describe(const Claim& claim, std::uint64_t now) noexcept {
+  ring::layout::Descriptor& slot = slots_[head_slot_];
+  std::uint64_t size = claim.bytes_.size();
+  if (has_dropped_) [[unlikely]] {
+    size |= ring::layout::Descriptor::has_drops;
+    for (std::size_t cause = 0; cause < Drops::max_causes; ++cause) {
+      ring::poke(slot.dropped[cause], dropped_.by_cause[cause]);
+    }
+  }
+  positions_[head_slot_] = claims_.first().position;
+  ring::poke(slot.offset, claims_.first().offset);
+  ring::poke(slot.size, size);
+  ring::poke(slot.published_ns, now);
+  for (std::size_t tag = 0; tag < slot.tags.size(); ++tag) {
+    ring::poke(slot.tags[tag], claim.tags_[tag]);
+  }
+  slot.stamp.store(++head_, std::memory_order_release);  // [commit] pairs with Reader::stamp
+  head_slot_ = slot_after(head_slot_);
+}
+
+void Writer::drop(DropCause cause, std::uint64_t count) {
+  refuse_unless_writable();
+  const auto index = static_cast<std::size_t>(cause);
+  ring::poke(shared_.dropped.at(index), dropped_.by_cause.at(index) += count);
+  has_dropped_ = true;
+  if (cause == DropCause::ring_full) holders_.charge_slowest(count);
+}
+
+Status Writer::wait_for_consumers(std::size_t count, Duration timeout) {
+  member_.refuse_if_inherited();
+  const Clock::time_point deadline = os::deadline_after(timeout, Clock::now());
+  for (;;) {
+    const std::uint32_t announced = control_.room_made.announce_sleep();
+    if (holders_.count_consumers() >= count) return Status::ok;
+    if (take_interruption()) return Status::interrupted;
+    const Clock::time_point now = Clock::now();
+    if (now >= deadline) return Status::timeout;
+    control_.room_made.sleep(announced, std::min(deadline, now + std::chrono::milliseconds(100)));
+  }
+}
+
+void Writer::finish(End end) noexcept {
+  if (std::exchange(finished_, true) || member_.inherited()) return;
+  shared_.end.store(static_cast<std::uint64_t>(end), std::memory_order_release);  // [end]
+  control_.blocks_published.wake();
+  member_.leave();
+}
+
+void Writer::interrupt() noexcept {
+  interrupted_.store(true);
+  control_.room_made.wake();
+}
+
+bool Writer::take_interruption() noexcept {
+  return (interrupted_.load(std::memory_order_relaxed) && interrupted_.exchange(false)) ||
+         stop_requested();
+}
+
+void Writer::refuse_unless_writable() const {
+  if (!finished_ && !member_.inherited()) [[likely]]
+    return;
+  member_.refuse_if_inherited();
+  throw bad_input("the run has ended: commit and drop before `finish`");
+}
+
+}  // namespace ringside::detail

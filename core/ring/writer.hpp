@@ -1,0 +1,90 @@
+#pragma once
+
+#include <atomic>
+#include <vector>
+
+#include "core/ring/creation.hpp"
+#include "core/ring/holders.hpp"
+#include "core/ring/membership.hpp"
+#include "core/ring/open_claims.hpp"
+#include "ringside/producer.hpp"
+
+namespace ringside::detail {
+
+/// The producer's side of the protocol. It works from private copies of its own state, so garbage
+/// in the shared memory cannot lead it astray.
+class Writer {
+ public:
+  Writer(ring::NewRing ring, const ProducerOptions& options);
+  Writer(const Writer&) = delete;
+  Writer& operator=(const Writer&) = delete;
+  ~Writer() { finish(End::failed); }
+
+  Result<Claim> claim(std::size_t size, Duration timeout);
+  /// Returns the first one's sequence.
+  std::uint64_t commit(std::span<Claim> claims);
+  void abandon(std::uint64_t ticket) noexcept { claims_.abandon(ticket, next_); }
+  void drop(DropCause cause, std::uint64_t count);
+
+  Status wait_for_consumers(std::size_t count, Duration timeout);
+  void finish(End end) noexcept;
+  void interrupt() noexcept;
+  [[nodiscard]] bool stop_requested() const noexcept {
+    return ring::SeatState::of(member_.seat()).has(ring::SeatState::stop_requested);
+  }
+
+  [[nodiscard]] std::uint64_t head() const noexcept { return head_; }
+  [[nodiscard]] const Drops& dropped() const noexcept { return dropped_; }
+  [[nodiscard]] const ring::Membership& member() const noexcept { return member_; }
+  [[nodiscard]] const std::shared_ptr<os::MirroredMapping>& arena() const noexcept {
+    return arena_;
+  }
+
+ private:
+  [[nodiscard]] Status reclaim_for(std::uint64_t bytes, Duration timeout);
+  [[nodiscard]] Status wait_until_free(std::uint64_t needed, Duration timeout);
+  [[nodiscard]] bool is_free(std::uint64_t needed) noexcept;
+  [[nodiscard]] bool take_interruption() noexcept;
+  void refuse_unless_writable() const;
+  void check_order(std::span<const Claim> claims) const;
+  void describe(const Claim& claim, std::uint64_t now) noexcept;
+
+  [[nodiscard]] std::uint64_t aligned(std::uint64_t size) const noexcept {
+    return os::round_up(size, alignment_);
+  }
+  [[nodiscard]] ring::OpenClaims::Start advanced(ring::OpenClaims::Start start,
+                                                 std::uint64_t bytes) const noexcept {
+    const std::uint64_t offset = start.offset + bytes;
+    return {start.position + bytes, offset >= arena_size_ ? offset - arena_size_ : offset};
+  }
+  [[nodiscard]] std::uint64_t slot_after(std::uint64_t slot) const noexcept {
+    return slot + 1 == slot_count_ ? 0 : slot + 1;
+  }
+
+  ring::Membership member_;
+  std::shared_ptr<os::MirroredMapping> arena_;
+  ring::layout::ProducerPart& shared_;
+  ring::layout::ControlPart& control_;
+  ring::layout::Descriptor* slots_;
+  std::byte* bytes_;
+  std::uint64_t slot_count_;
+  std::uint64_t arena_size_;
+  std::uint64_t max_size_;
+  std::uint64_t alignment_;
+  Overflow overflow_;
+
+  std::uint64_t head_ = 0;
+  std::uint64_t head_slot_ = 0;
+  std::uint64_t oldest_ = 0;
+  std::uint64_t oldest_slot_ = 0;
+  std::vector<std::uint64_t> positions_;  ///< Where each slot's block starts.
+  ring::OpenClaims::Start next_;
+  ring::OpenClaims claims_;
+  Drops dropped_;
+  bool has_dropped_ = false;
+  bool finished_ = false;
+  std::atomic<bool> interrupted_{false};
+  ring::Holders holders_;
+};
+
+}  // namespace ringside::detail
