@@ -36,6 +36,10 @@ Reporter reporter_of(const Consumer& consumer) {
   return {member_of(consumer).region(), member_of(consumer).id()};
 }
 
+bool take_interrupt(Consumer& consumer) {
+  return detail::Access::reader(consumer).take_interruption();
+}
+
 Histogram latency_of(const Consumer& consumer) {
   const Membership& member = member_of(consumer);
   return read_latency(member.region()->telemetry(member.id().place));

@@ -15,6 +15,8 @@ namespace ringside::ring {
 [[nodiscard]] Observer observer_of(const Consumer& consumer);
 [[nodiscard]] Reporter reporter_of(const Producer& producer);
 [[nodiscard]] Reporter reporter_of(const Consumer& consumer);
+/// True, once, where a wait would have returned `interrupted`; takes no block.
+[[nodiscard]] bool take_interrupt(Consumer& consumer);
 /// The consumer's own latencies since it attached.
 [[nodiscard]] Histogram latency_of(const Consumer& consumer);
 

@@ -9,7 +9,7 @@ namespace ringside::detail {
 struct Access {
   static Producer wrap(std::unique_ptr<Writer> writer) { return Producer(std::move(writer)); }
   static const Writer& writer(const Producer& producer) noexcept { return *producer.writer_; }
-  static const Reader& reader(const Consumer& consumer) noexcept { return *consumer.reader_; }
+  static Reader& reader(const Consumer& consumer) noexcept { return *consumer.reader_; }
 };
 
 }  // namespace ringside::detail

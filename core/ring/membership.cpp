@@ -1,5 +1,10 @@
 #include "core/ring/membership.hpp"
 
+#include <algorithm>
+#include <cerrno>
+#include <tuple>
+#include <vector>
+
 #include "core/os/errors.hpp"
 #include "core/os/process.hpp"
 #include "core/ring/object.hpp"
@@ -52,13 +57,19 @@ Membership::Membership(std::shared_ptr<Region> region, const Role& role)
 }
 
 std::uint32_t Membership::lock_a_consumer_place() const {
-  // A dead consumer's counters are the most worth keeping, so its place is taken last.
-  using enum SeatState::Phase;
-  for (const auto wanted : {std::optional(unused), std::optional(left), {}}) {
-    for (std::uint32_t place = 1; place < layout::places; ++place) {
-      if (wanted && SeatState::of(region_->seat(place)).phase() != *wanted) continue;
-      if (lock_.try_lock(place)) return place;
-    }
+  // Unused places first, then those given up longest ago. A dead consumer's counters are the most
+  // worth keeping, so its place comes after those.
+  std::vector<std::tuple<int, std::uint64_t, std::uint32_t>> candidates;
+  for (std::uint32_t place = 1; place < layout::places; ++place) {
+    const layout::Seat& seat = region_->seat(place);
+    const SeatState state = SeatState::of(seat);
+    const int worth = int{state.phase() != SeatState::Phase::unused} +
+                      int{state.phase() == SeatState::Phase::dead} + (2 * int{state.occupied()});
+    candidates.emplace_back(worth, peek(seat.last_head), place);
+  }
+  std::ranges::sort(candidates);
+  for (const auto& [worth, last_head, place] : candidates) {
+    if (lock_.try_lock(place)) return place;
   }
   throw failure("ring {} already has {} consumers, the most it can have: stop one of them",
                 in_quotes(region_->info().name), layout::places - 1);

@@ -30,16 +30,15 @@ void Reader::join(bool from_start) {
   cursor_.start_at(from_start ? 0 : region_.checked_head());
   const SeatState joining = SeatState::of(seat_).in(SeatState::Phase::joining);
   seat_.state.store(joining.with(holds ? SeatState::holds : 0).word);  // [seat]
+  // [dropped] Read before the head, these totals are no later than those of the first block.
+  if (!from_start) dropped_ = dropped_before_joining_ = ring::peek(producer_.dropped);
 
   // [attach] pairs with Holders::refresh. A producer that has not seen this consumer may still
   // overwrite blocks before the head that it saw, but none after.
   std::atomic_thread_fence(std::memory_order_seq_cst);
   const std::uint64_t head = region_.checked_head();
   if (holds) protected_from_ = head;
-  if (!from_start) {
-    if (head > cursor_.position()) cursor_.start_at(head);
-    adopt_earlier_drops();
-  }
+  if (!from_start && head > cursor_.position()) cursor_.start_at(head);
   slot_ = cursor_.position() % slot_count_;
 
   // Only now does it count for --min-consumers. A demotion or a stop meanwhile is noticed by the

@@ -21,16 +21,17 @@ class Reader {
   std::size_t release(Hold& hold) noexcept;
   void skip(Hold& hold) noexcept { cursor_.release(hold, 0, hold.blocks.size()); }
   void interrupt() noexcept;
+  /// Catches up with what others have asked or done. True, once, after an interruption.
+  [[nodiscard]] bool take_interruption();
 
   [[nodiscard]] End end() const noexcept { return end_; }
   [[nodiscard]] Gap final_gap() const noexcept { return end_ == End::running ? Gap{} : gap_; }
   [[nodiscard]] Ledger ledger() const noexcept { return cursor_.account().ledger(region_.head()); }
-  [[nodiscard]] const Drops& dropped() const noexcept { return dropped_; }
+  [[nodiscard]] Drops dropped() const noexcept;
   [[nodiscard]] const ring::Membership& member() const noexcept { return member_; }
 
  private:
   void join(bool from_start);
-  void adopt_earlier_drops() noexcept;
 
   // Taking and releasing: reader.cpp.
   [[nodiscard]] std::uint64_t stamp(std::uint64_t slot) const noexcept {
@@ -46,7 +47,6 @@ class Reader {
   void record_latencies(const Hold& hold) noexcept;
 
   // Everything out of the ordinary: reader_recovery.cpp.
-  [[nodiscard]] bool take_interruption();
   [[nodiscard]] Status await(Duration timeout, std::optional<Clock::time_point>& deadline);
   [[nodiscard]] Status conclude(End end);
   void check_own_entry() const;
@@ -72,7 +72,8 @@ class Reader {
   std::uint64_t protected_from_ = ring::layout::never;
   ring::Cursor cursor_;
   std::uint64_t slot_ = 0;  ///< Of the cursor's position.
-  Drops dropped_;
+  Drops dropped_;           ///< The source's totals at the position.
+  Drops dropped_before_joining_;
   Gap gap_;  ///< Not yet reported.
   bool has_gap_ = false;
   End end_ = End::running;

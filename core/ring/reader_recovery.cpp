@@ -88,15 +88,12 @@ void Reader::note_drops(const Drops& totals) {
   has_gap_ = true;
 }
 
-/// Drops from before the block that precedes a latecomer's first are not its business.
-void Reader::adopt_earlier_drops() noexcept {
-  const std::uint64_t first = cursor_.position();
-  if (first == 0) return;
-  const ring::layout::Descriptor& before = region_.slot_of(first - 1);
-  const bool has_drops = (ring::peek(before.size) & ring::layout::Descriptor::has_drops) != 0;
-  // If that slot is already being reused, its totals are later ones. They are then still no later
-  // than those of any block that this consumer can get, because the ring has lapped it.
-  if (has_drops) dropped_ = ring::peek(before.dropped);
+Drops Reader::dropped() const noexcept {
+  Drops since_joining = dropped_;
+  for (std::size_t cause = 0; cause < Drops::max_causes; ++cause) {
+    since_joining.by_cause[cause] -= dropped_before_joining_.by_cause[cause];
+  }
+  return since_joining;
 }
 
 void Reader::skip_to_newest() {

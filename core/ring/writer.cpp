@@ -175,7 +175,9 @@ void Writer::describe(const Claim& claim, std::uint64_t now) noexcept {
 void Writer::drop(DropCause cause, std::uint64_t count) {
   refuse_unless_writable();
   const auto index = static_cast<std::size_t>(cause);
-  ring::poke(shared_.dropped.at(index), dropped_.by_cause.at(index) += count);
+  dropped_.by_cause.at(index) += count;
+  // [dropped] pairs with Reader::join
+  shared_.dropped[index].store(dropped_.by_cause[index], std::memory_order_release);
   has_dropped_ = true;
   if (cause == DropCause::ring_full) holders_.charge_slowest(count);
 }
