@@ -1,1 +1,18 @@
+option(RINGSIDE_ARAVIS "Use Aravis, if it is installed, for genicam: and gentl: sources" ON)
 
+file(GLOB grabber_sources CONFIGURE_DEPENDS *.cpp *.hpp)
+ringside_library(grabber sources PUBLIC Ringside::core)
+target_sources(ringside_grabber PRIVATE ${grabber_sources})
+ringside_sources(ringside_grabber cameras)
+
+if(RINGSIDE_ARAVIS)
+  find_package(PkgConfig REQUIRED)
+  pkg_check_modules(aravis IMPORTED_TARGET GLOBAL aravis-0.8>=0.8.26)
+endif()
+if(TARGET PkgConfig::aravis)
+  ringside_sources(ringside_grabber genicam gentl)
+  target_link_libraries(ringside_grabber PRIVATE PkgConfig::aravis ${CMAKE_DL_LIBS})
+else()
+  message(STATUS "Building without Aravis: genicam: and gentl: sources will not work")
+  ringside_sources(ringside_grabber without_aravis)
+endif()

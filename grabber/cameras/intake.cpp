@@ -1,0 +1,217 @@
+#include "grabber/cameras/intake.hpp"
+
+#include <fmt/core.h>
+
+#include <cstring>
+#include <nlohmann/json.hpp>
+
+#include "core/frame/pixels.hpp"
+#include "core/frame/stream.hpp"
+#include "core/os/units.hpp"
+
+namespace ringside::grabber {
+
+Intake::Intake(Run& run, CameraFacts facts, std::optional<frame::EmbeddedCounter> counter)
+    : run_(run), facts_(std::move(facts)), counter_(counter), ids_(facts_.ids_skip_zero) {}
+
+void Intake::take(const FilledBuffer& buffer, FrameClaim* claim, Clock::time_point arrived) {
+  if (admit(buffer, arrived)) publish(buffer, 0, claim, arrived);
+}
+
+void Intake::take_by_copy(const FilledBuffer& buffer, Clock::time_point arrived) {
+  if (!admit(buffer, arrived)) return;
+  for (std::uint32_t part = 0; part < facts_.frames_per_buffer && run_.wants_more(); ++part) {
+    auto claim = run_.claim(Duration::zero());
+    publish(buffer, part, claim ? &*claim : nullptr, arrived);
+  }
+}
+
+std::string_view Intake::fault_of(const FilledBuffer& buffer) const {
+  if (!buffer.fault.empty()) return buffer.fault;
+  const ImageLayout& image = buffer.image;
+  if (image.width != facts_.image.width || image.height != facts_.image.height ||
+      image.format != facts_.image.format || !frame::is_valid(image)) {
+    return "other_layout";
+  }
+  const std::uint64_t step = facts_.buffer_bytes / facts_.frames_per_buffer;
+  const std::uint64_t held = std::min<std::uint64_t>(buffer.filled, facts_.buffer_bytes);
+  const std::uint64_t needed = ((facts_.frames_per_buffer - 1) * step) + image.size();
+  return buffer.offset > held || needed > held - buffer.offset ? "cut_short" : "";
+}
+
+bool Intake::admit(const FilledBuffer& buffer, Clock::time_point arrived) {
+  if (outage_) {
+    count_outage(arrived);
+    outage_.reset();
+  }
+  if (!run_.wants_more()) return false;
+  const std::string_view fault = fault_of(buffer);
+  if (fault.empty()) {
+    if (buffer.id && ids_.is_straggler(*buffer.id, buffer.time)) return false;
+    number(buffer, arrived);
+    return run_.wants_more();
+  }
+  // The packet that held its id may be the one that was lost.
+  ids_.pass();
+  if (may_report("incomplete", arrived)) {
+    run_.report(ring::Severity::alarm, "incomplete",
+                fmt::format("a frame came damaged ({}) and was dropped: check the link, and run "
+                            "`ringside doctor`",
+                            fault),
+                next_id_);
+  }
+  const std::uint64_t before = run_.offered();
+  const bool too_large = fault == fault_too_large;
+  lose(too_large ? DropCause::too_large : DropCause::incomplete, facts_.frames_per_buffer, arrived);
+  if (!too_large) incomplete_[fault] += run_.offered() - before;
+  return false;
+}
+
+void Intake::number(const FilledBuffer& buffer, Clock::time_point arrived) {
+  if (!buffer.id) {
+    ids_.pass();
+    return;
+  }
+  const std::uint64_t missing = ids_.advance(*buffer.id, buffer.time) * facts_.frames_per_buffer;
+  if (missing != 0 && may_report("gap", arrived)) {
+    run_.report(ring::Severity::alarm, "gap",
+                fmt::format("{} of the camera's frames never came: check the link and this "
+                            "machine's load, and run `ringside doctor`",
+                            format_count(missing)),
+                next_id_);
+  }
+  lose(DropCause::camera_gap, missing, arrived);
+
+  const std::uint64_t theirs = *buffer.id * facts_.frames_per_buffer;
+  if (!id_shift_) next_id_ = std::max(next_id_, theirs);
+  if (next_id_ - theirs != id_shift_.value_or(0) && may_report("camera_id", arrived)) {
+    run_.report(ring::Severity::info, "camera_id",
+                fmt::format("frame {} has the id {} in the camera", next_id_, theirs), next_id_);
+    id_shift_ = next_id_ - theirs;
+  }
+  id_shift_ = id_shift_.value_or(0);
+}
+
+void Intake::publish(const FilledBuffer& buffer, std::uint32_t part, FrameClaim* claim,
+                     Clock::time_point arrived) {
+  if (claim == nullptr) {
+    // A claim also fails once a stop is asked for, and that loses nothing.
+    if (!run_.stopped()) lose(DropCause::ring_full, 1, arrived);
+    return;
+  }
+  const auto pixels = claim->pixels().first(facts_.image.size());
+  place(buffer, part, pixels);
+  FrameStamp stamp{.id = next_id_, .host_time = arrived};
+  if (buffer.time && part == 0) {
+    stamp.camera_time = *buffer.time;
+    stamp.flags = check_time(*buffer.time, arrived);
+  }
+  stamp.flags |= check_counter(pixels, arrived);
+  run_.publish(*claim, stamp, std::nullopt, arrived);
+  id_shift_ = id_shift_.value_or(0);
+  ++next_id_;
+}
+
+void Intake::place(const FilledBuffer& buffer, std::uint32_t part, std::span<std::byte> pixels) {
+  const std::byte* from =
+      buffer.memory + buffer.offset + (part * (facts_.buffer_bytes / facts_.frames_per_buffer));
+  const bool same_rows = buffer.image == facts_.image;
+  if (same_rows && from == pixels.data()) return;
+  if ((!same_rows || buffer.memory == pixels.data()) && !std::exchange(warned_of_moving_, true)) {
+    run_.report(ring::Severity::warning, "copy",
+                "the camera lays its rows out otherwise than it said, so each frame is moved into "
+                "place: turn off its padding or leading chunks to avoid the cost");
+  }
+  if (same_rows) {
+    std::memmove(pixels.data(), from, pixels.size());
+    return;
+  }
+  array_.resize(frame::unpacked_size(buffer.image));
+  frame::unpack(buffer.image, {from, buffer.image.size()}, array_);
+  frame::pack(facts_.image, array_, pixels);
+}
+
+std::uint32_t Intake::check_time(Duration time, Clock::time_point arrived) {
+  std::uint32_t flags = frame_flag::camera_time;
+  if (last_time_ && time < *last_time_) {
+    flags |= frame_flag::time_went_back;
+    ++times_back_;
+    drift_.restart();
+    if (may_report("timestamp", arrived)) {
+      run_.report(ring::Severity::warning, "timestamp",
+                  fmt::format("the camera's clock went back by {} at frame {}: check whether it "
+                              "restarted or PTP stepped it",
+                              format_duration(*last_time_ - time), next_id_),
+                  next_id_);
+    }
+  }
+  last_time_ = time;
+  drift_.add(time, arrived);
+  return flags;
+}
+
+std::uint32_t Intake::check_counter(std::span<const std::byte> pixels, Clock::time_point arrived) {
+  if (!counter_) return 0;
+  std::uint64_t value = 0;
+  for (std::uint32_t index = 0; index < counter_->bytes; ++index) {
+    const std::uint32_t at = counter_->big_endian ? index : counter_->bytes - 1 - index;
+    value = (value << 8U) | std::to_integer<std::uint64_t>(pixels[counter_->offset + at]);
+  }
+  const std::uint64_t mask = UINT64_MAX >> (64 - (8 * counter_->bytes));
+  const std::uint64_t expected = counter_shift_ ? (next_id_ + *counter_shift_) & mask : value;
+  counter_shift_ = value - next_id_;
+  if (value == expected) return 0;
+  ++counter_mismatches_;
+  run_.mark_suspect();
+  if (may_report("counter", arrived)) {
+    run_.report(ring::Severity::alarm, "counter",
+                fmt::format("frame {} holds the counter {} where {} was due: frames were lost "
+                            "before the driver, or the profile's [counter] is wrong",
+                            next_id_, value, expected),
+                next_id_);
+  }
+  return frame_flag::counter_mismatch;
+}
+
+void Intake::begin_outage(double rate_hz, Clock::time_point last_heard) {
+  if (!outage_) outage_ = {.since = last_heard, .rate_hz = rate_hz};
+  ids_.restart();
+  drift_.restart();
+  counter_shift_.reset();
+}
+
+void Intake::count_outage(Clock::time_point now) {
+  if (!outage_) return;
+  // Less the frames of the buffer that would be arriving now.
+  const double due =
+      (to_seconds(now - outage_->since) * outage_->rate_hz) - facts_.frames_per_buffer;
+  const auto lost = static_cast<std::uint64_t>(std::max(due, 0.0));
+  if (lost <= outage_->counted) return;
+  const std::uint64_t before = run_.offered();
+  lose(DropCause::camera_gap, lost - outage_->counted, now);
+  outage_frames_ += run_.offered() - before;
+  outage_->counted = lost;
+}
+
+void Intake::lose(DropCause cause, std::uint64_t frames, Clock::time_point now) {
+  run_.drop(cause, frames, now);
+  next_id_ += frames;
+}
+
+bool Intake::may_report(std::string_view kind, Clock::time_point now) {
+  Clock::time_point& quiet_until = quiet_until_[kind];
+  if (now < quiet_until) return false;
+  quiet_until = now + std::chrono::seconds(1);
+  return true;
+}
+
+nlohmann::json Intake::faults() const {
+  nlohmann::json incomplete = nlohmann::json::object();
+  for (const auto& [fault, count] : incomplete_) incomplete[std::string(fault)] = count;
+  return {{"incomplete", incomplete},
+          {"outage_frames", outage_frames_},
+          {"time_went_back", times_back_},
+          {"counter_mismatch", counter_mismatches_}};
+}
+
+}  // namespace ringside::grabber

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <map>
+
+#include "grabber/cameras/camera.hpp"
+#include "grabber/cameras/clock_drift.hpp"
+#include "grabber/cameras/id_tracker.hpp"
+#include "grabber/run.hpp"
+
+namespace ringside::grabber {
+
+/// Keeps a camera's ledger: numbers its buffers, and publishes or counts every frame of them.
+class Intake {
+ public:
+  Intake(Run& run, CameraFacts facts, std::optional<frame::EmbeddedCounter> counter);
+
+  /// `claim` is the block that was set aside for the buffer, which may be the buffer itself, or
+  /// null if the ring had no room.
+  void take(const FilledBuffer& buffer, FrameClaim* claim, Clock::time_point arrived);
+  /// For a buffer with no block set aside, while no claim is open.
+  void take_by_copy(const FilledBuffer& buffer, Clock::time_point arrived);
+
+  /// The camera has gone. Until it is back, frames count as lost at `rate_hz`, which may be 0.
+  void begin_outage(double rate_hz, Clock::time_point last_heard);
+  void count_outage(Clock::time_point now);
+
+  [[nodiscard]] const IdTracker& ids() const noexcept { return ids_; }
+  [[nodiscard]] std::uint64_t next_id() const noexcept { return next_id_; }
+  [[nodiscard]] std::optional<double> drift_ppm() const noexcept { return drift_.ppm(); }
+  /// Faults by kind, for the status record and the result.
+  [[nodiscard]] nlohmann::json faults() const;
+
+ private:
+  struct Outage {
+    Clock::time_point since;
+    double rate_hz;
+    std::uint64_t counted = 0;
+  };
+
+  /// False if the buffer has nothing to publish.
+  bool admit(const FilledBuffer& buffer, Clock::time_point arrived);
+  [[nodiscard]] std::string_view fault_of(const FilledBuffer& buffer) const;
+  void number(const FilledBuffer& buffer, Clock::time_point arrived);
+  void publish(const FilledBuffer& buffer, std::uint32_t part, FrameClaim* claim,
+               Clock::time_point arrived);
+  void place(const FilledBuffer& buffer, std::uint32_t part, std::span<std::byte> pixels);
+  [[nodiscard]] std::uint32_t check_time(Duration time, Clock::time_point arrived);
+  [[nodiscard]] std::uint32_t check_counter(std::span<const std::byte> pixels,
+                                            Clock::time_point arrived);
+  void lose(DropCause cause, std::uint64_t frames, Clock::time_point now);
+  /// True at most once a second for each kind, so that a fault cannot flood the log.
+  [[nodiscard]] bool may_report(std::string_view kind, Clock::time_point now);
+
+  Run& run_;
+  CameraFacts facts_;
+  std::optional<frame::EmbeddedCounter> counter_;
+  IdTracker ids_;
+  ClockDrift drift_;
+
+  std::uint64_t next_id_ = 0;
+  std::optional<std::uint64_t> id_shift_;       ///< Our id less the camera's.
+  std::optional<std::uint64_t> counter_shift_;  ///< The embedded counter less our id.
+  std::optional<Duration> last_time_;
+  std::optional<Outage> outage_;
+  std::vector<std::byte> array_;  ///< For a buffer whose rows lie otherwise than the ring's.
+
+  bool warned_of_moving_ = false;
+  std::map<std::string_view, Clock::time_point> quiet_until_;
+  std::map<std::string_view, std::uint64_t> incomplete_;
+  std::uint64_t outage_frames_ = 0;
+  std::uint64_t times_back_ = 0;
+  std::uint64_t counter_mismatches_ = 0;
+};
+
+}  // namespace ringside::grabber

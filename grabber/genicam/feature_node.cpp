@@ -1,0 +1,167 @@
+#include "grabber/genicam/feature_node.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include "core/os/units.hpp"
+#include "ringside/error.hpp"
+
+namespace ringside::grabber {
+namespace {
+
+std::optional<double> real_in(const std::string& text) {
+  try {
+    return parse_number(text);
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+std::optional<std::int64_t> integer_in(const std::string& text) {
+  const bool hex = text.starts_with("0x") || text.starts_with("0X");
+  const char* end = text.data() + text.size();
+  std::int64_t value = 0;
+  const auto [stop, error] =
+      std::from_chars(text.data() + (hex ? 2 : 0), end, value, hex ? 16 : 10);
+  if (error == std::errc() && stop == end) return value;
+  const auto real = real_in(text);
+  if (!real || *real != std::floor(*real) || std::abs(*real) > 1e15) return std::nullopt;
+  return static_cast<std::int64_t>(*real);
+}
+
+bool same_word(const std::string& left, const std::string& right) {
+  return g_ascii_strcasecmp(left.c_str(), right.c_str()) == 0;
+}
+
+}  // namespace
+
+std::string_view FeatureNode::type() const noexcept {
+  // An enumeration is an integer and a string too.
+  if (ARV_IS_GC_COMMAND(node_)) return "command";
+  if (ARV_IS_GC_ENUMERATION(node_)) return "enumeration";
+  if (ARV_IS_GC_BOOLEAN(node_)) return "boolean";
+  if (ARV_IS_GC_INTEGER(node_)) return "integer";
+  if (ARV_IS_GC_FLOAT(node_)) return "float";
+  return ARV_IS_GC_STRING(node_) ? "string" : "";
+}
+
+std::string FeatureNode::name() const { return text_or_empty(arv_gc_feature_node_get_name(node_)); }
+
+std::string FeatureNode::unit() const {
+  if (type() == "integer") return text_or_empty(arv_gc_integer_get_unit(ARV_GC_INTEGER(node_)));
+  return type() == "float" ? text_or_empty(arv_gc_float_get_unit(ARV_GC_FLOAT(node_))) : "";
+}
+
+bool FeatureNode::available() const {
+  return checked(reading(), arv_gc_feature_node_is_available, node_) != 0;
+}
+
+bool FeatureNode::writable() const {
+  return available() &&
+         arv_gc_feature_node_get_actual_access_mode(node_) != ARV_GC_ACCESS_MODE_RO &&
+         checked(reading(), arv_gc_feature_node_is_locked, node_) == 0;
+}
+
+std::optional<std::string> FeatureNode::value() const {
+  if (type().empty() || type() == "command" || !available() ||
+      arv_gc_feature_node_get_actual_access_mode(node_) == ARV_GC_ACCESS_MODE_WO) {
+    return std::nullopt;
+  }
+  if (type() == "float") {
+    return fmt::format("{:.9g}", checked(reading(), arv_gc_float_get_value, ARV_GC_FLOAT(node_)));
+  }
+  return text_or_empty(checked(reading(), arv_gc_feature_node_get_value_as_string, node_));
+}
+
+std::optional<std::pair<double, double>> FeatureNode::limits() const {
+  if (type() == "float") {
+    return std::pair(checked(reading(), arv_gc_float_get_min, ARV_GC_FLOAT(node_)),
+                     checked(reading(), arv_gc_float_get_max, ARV_GC_FLOAT(node_)));
+  }
+  if (type() != "integer") return std::nullopt;
+  return std::pair<double, double>(
+      checked(reading(), arv_gc_integer_get_min, ARV_GC_INTEGER(node_)),
+      checked(reading(), arv_gc_integer_get_max, ARV_GC_INTEGER(node_)));
+}
+
+std::vector<std::string> FeatureNode::choices() const {
+  if (type() != "enumeration") return {};
+  guint count = 0;
+  const std::unique_ptr<const char*, decltype(&g_free)> names(
+      checked(reading(), arv_gc_enumeration_dup_available_string_values, ARV_GC_ENUMERATION(node_),
+              &count),
+      g_free);
+  return {names.get(), names.get() + count};
+}
+
+std::string FeatureNode::allowed() const {
+  if (type() == "enumeration") return fmt::format("one of {}", fmt::join(choices(), ", "));
+  if (type() == "boolean") return "true or false";
+  if (type() == "command") return "no value, as it is a command";
+  if (type() == "string") {
+    return fmt::format("up to {} bytes",
+                       checked(reading(), arv_gc_string_get_max_length, ARV_GC_STRING(node_)));
+  }
+  const auto range = limits();
+  if (!range) return "another feature, as this one has no plain value";
+  const std::string span = fmt::format("{:.12g} to {:.12g}", range->first, range->second);
+  if (type() == "float") return unit().empty() ? span : span + " " + unit();
+  const gint64 step = checked(reading(), arv_gc_integer_get_inc, ARV_GC_INTEGER(node_));
+  return step > 1 ? fmt::format("{} in steps of {}", span, step) : "a whole number from " + span;
+}
+
+bool FeatureNode::write_integer(const std::string& text, const std::string& doing) const {
+  ArvGcInteger* integer = ARV_GC_INTEGER(node_);
+  const auto wanted = integer_in(text);
+  const gint64 least = checked(doing, arv_gc_integer_get_min, integer);
+  if (!wanted || *wanted < least || *wanted > checked(doing, arv_gc_integer_get_max, integer)) {
+    return false;
+  }
+  const gint64 step = checked(doing, arv_gc_integer_get_inc, integer);
+  const guint64 above =
+      static_cast<guint64>(*wanted) - (least == G_MININT64 ? 0 : static_cast<guint64>(least));
+  if (step > 1 && above % static_cast<guint64>(step) != 0) return false;
+  checked(doing, arv_gc_integer_set_value, integer, *wanted);
+  return true;
+}
+
+bool FeatureNode::write(const std::string& text) const {
+  const std::string doing = "setting " + name();
+  const bool yes = same_word(text, "true") || same_word(text, "on") || text == "1";
+  const bool no = same_word(text, "false") || same_word(text, "off") || text == "0";
+  if (type() == "integer") return write_integer(text, doing);
+  if (type() == "command") {
+    if (!text.empty() && !yes) return false;
+    checked(doing, arv_gc_command_execute, ARV_GC_COMMAND(node_));
+  } else if (type() == "boolean") {
+    if (!yes && !no) return false;
+    checked(doing, arv_gc_boolean_set_value, ARV_GC_BOOLEAN(node_), yes ? TRUE : FALSE);
+  } else if (type() == "enumeration") {
+    const std::vector<std::string> names = choices();
+    auto found = std::ranges::find(names, text);
+    if (found == names.end()) {
+      found = std::ranges::find_if(names, [&](const auto& each) { return same_word(each, text); });
+    }
+    if (found == names.end()) return false;
+    checked(doing, arv_gc_enumeration_set_string_value, ARV_GC_ENUMERATION(node_), found->c_str());
+  } else if (const auto range = limits()) {
+    const auto wanted = real_in(text);
+    // A limit that was shown to nine digits must itself be taken.
+    const double slack = 1e-8 * std::abs(wanted.value_or(0));
+    if (!wanted || *wanted < range->first - slack || *wanted > range->second + slack) return false;
+    checked(doing, arv_gc_float_set_value, ARV_GC_FLOAT(node_),
+            std::min(std::max(*wanted, range->first), range->second));
+  } else {
+    if (type() != "string" ||
+        std::ssize(text) > checked(doing, arv_gc_string_get_max_length, ARV_GC_STRING(node_))) {
+      return false;
+    }
+    checked(doing, arv_gc_string_set_value, ARV_GC_STRING(node_), text.c_str());
+  }
+  return true;
+}
+
+}  // namespace ringside::grabber

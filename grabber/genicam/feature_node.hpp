@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "grabber/genicam/glib.hpp"
+
+namespace ringside::grabber {
+
+/// One GenICam feature, of any type. All but `type` and `unit` throw if the device fails.
+class FeatureNode {
+ public:
+  explicit FeatureNode(ArvGcFeatureNode* node) noexcept : node_(node) {}
+
+  /// "command", "enumeration", "boolean", "integer", "float", "string", or empty for another.
+  [[nodiscard]] std::string_view type() const noexcept;
+  [[nodiscard]] std::string name() const;
+  [[nodiscard]] std::string unit() const;
+  [[nodiscard]] bool writable() const;
+
+  [[nodiscard]] std::optional<std::string> value() const;
+  [[nodiscard]] std::optional<std::pair<double, double>> limits() const;
+  [[nodiscard]] std::vector<std::string> choices() const;
+  /// In words: "1 to 2048 in steps of 4".
+  [[nodiscard]] std::string allowed() const;
+  /// False, with nothing written, if the value is not allowed.
+  [[nodiscard]] bool write(const std::string& text) const;
+
+ private:
+  [[nodiscard]] bool available() const;
+  [[nodiscard]] std::string reading() const { return "reading " + name(); }
+  [[nodiscard]] bool write_integer(const std::string& text, const std::string& doing) const;
+
+  ArvGcFeatureNode* node_;
+};
+
+}  // namespace ringside::grabber

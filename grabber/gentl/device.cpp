@@ -1,0 +1,187 @@
+#include "grabber/gentl/device.hpp"
+
+#include <algorithm>
+
+#include "core/os/errors.hpp"
+#include "core/os/text.hpp"
+#include "grabber/genicam/features.hpp"
+#include "grabber/gentl/gentl.hpp"
+#include "grabber/gentl/port.hpp"
+
+namespace ringside::grabber {
+namespace gentl {
+namespace {
+
+constexpr std::uint64_t discovery_milliseconds = 1000;
+
+struct Listed {
+  std::filesystem::path producer;
+  std::string interface_id;
+  std::string device_id;
+  CameraIdentity identity;
+  std::vector<std::string> names;  ///< All that it answers to.
+};
+
+struct Listing {
+  std::vector<Listed> devices;
+  std::vector<Error> problems;
+};
+
+Slot open_system(const std::filesystem::path& producer) {
+  Slot slot{.library = std::make_unique<Library>(producer)};
+  const Api& api = slot.library->api();
+  slot.system = slot.library->open(api.close_system, api.open_system);
+  std::uint8_t changed = 0;
+  slot.library->call(api.update_interfaces, slot.system.get(), &changed, discovery_milliseconds);
+  return slot;
+}
+
+Module open_interface(const Slot& slot, const std::string& id) {
+  const Api& api = slot.library->api();
+  Module interface =
+      slot.library->open(api.close_interface, api.open_interface, slot.system.get(), id.c_str());
+  std::uint8_t changed = 0;
+  slot.library->call(api.update_devices, interface.get(), &changed, discovery_milliseconds);
+  return interface;
+}
+
+void list_interface(const Slot& slot, const std::string& interface_id, Listing& listing) {
+  const Library& library = *slot.library;
+  const Module interface = open_interface(slot, interface_id);
+  std::uint32_t count = 0;
+  library.call(library.api().count_devices, interface.get(), &count);
+  for (std::uint32_t index = 0; index < count; ++index) {
+    const std::string id = library.text(library.api().device_id, interface.get(), index);
+    const auto info = [&](Query query) {
+      return Library::info_text(library.api().listed_device_info, interface.get(), id.c_str(),
+                                query);
+    };
+    const CameraIdentity identity{"gentl:" + id,
+                                  info(device_info::vendor),
+                                  info(device_info::model),
+                                  info(device_info::serial),
+                                  info(device_info::transport),
+                                  interface_id};
+    listing.devices.push_back(
+        {library.file(),
+         interface_id,
+         id,
+         identity,
+         {id, fmt::format("{}/{}", interface_id, id), identity.serial, identity.model,
+          info(device_info::user_name), info(device_info::display_name)}});
+  }
+}
+
+/// One producer or interface that fails hides no other.
+Listing list_devices(const std::vector<std::filesystem::path>& producers) {
+  Listing listing;
+  for (const std::filesystem::path& producer : producers) {
+    try {
+      const Slot slot = open_system(producer);
+      const Api& api = slot.library->api();
+      std::uint32_t count = 0;
+      slot.library->call(api.count_interfaces, slot.system.get(), &count);
+      for (std::uint32_t index = 0; index < count; ++index) {
+        try {
+          list_interface(slot, slot.library->text(api.interface_id, slot.system.get(), index),
+                         listing);
+        } catch (const Error& problem) {
+          listing.problems.push_back(problem);
+        }
+      }
+    } catch (const Error& problem) {
+      listing.problems.push_back(problem);
+    }
+  }
+  for (Listed& device : listing.devices) {
+    if (std::ranges::count(listing.devices, device.device_id, &Listed::device_id) > 1) {
+      device.identity.source = fmt::format("gentl:{}/{}", device.interface_id, device.device_id);
+    }
+  }
+  return listing;
+}
+
+}  // namespace
+
+Slot find_slot(const std::string& id, const std::vector<std::filesystem::path>& producers) {
+  const auto files = find_producers(producers);
+  if (files.empty()) {
+    throw bad_input(
+        "no GenTL producer was found: name its .cti file with --cti, or its folder in "
+        "GENICAM_GENTL64_PATH");
+  }
+  Listing listing = list_devices(files);
+  std::erase_if(listing.devices, [&id](const Listed& device) {
+    return !id.empty() && std::ranges::find(device.names, id) == device.names.end();
+  });
+  if (listing.devices.empty() && !listing.problems.empty()) throw Error(listing.problems.front());
+  if (listing.devices.size() != 1) {
+    throw bad_input("{} fits {} devices: choose one that `ringside cameras` lists",
+                    in_quotes("gentl:" + id), listing.devices.size());
+  }
+  const Listed& found = listing.devices.front();
+  Slot slot = open_system(found.producer);
+  slot.interface = open_interface(slot, found.interface_id);
+  slot.device_id = found.device_id;
+  slot.identity = found.identity;
+  return slot;
+}
+
+Module Slot::open_device(bool to_control) const {
+  const Api& api = library->api();
+  const auto open = [&](std::int32_t access) {
+    return library->open(api.close_device, api.open_device, interface.get(), device_id.c_str(),
+                         access);
+  };
+  try {
+    return open(to_control ? access_control : access_read_only);
+  } catch (const Error&) {
+    return open(access_exclusive);  // Some producers know no other.
+  }
+}
+
+Module Slot::open_stream(Handle device) const {
+  const Api& api = library->api();
+  return library->open(api.close_stream, api.open_stream, device,
+                       library->text(api.stream_id, device, 0U).c_str());
+}
+
+Handle Slot::camera_port(Handle device) const noexcept {
+  Handle port = nullptr;
+  return Library::attempt(library->api().camera_port, device, &port) == code::success ? port
+                                                                                      : nullptr;
+}
+
+}  // namespace gentl
+
+CameraList discover_gentl(const std::vector<std::filesystem::path>& producers) {
+  const gentl::Listing listing = gentl::list_devices(gentl::find_producers(producers));
+  CameraList list;
+  for (const auto& device : listing.devices) list.cameras.push_back(device.identity);
+  for (const Error& problem : listing.problems) list.problems.emplace_back(problem.what());
+  return list;
+}
+
+std::vector<FeatureInfo> list_gentl_features(const std::string& id,
+                                             const std::vector<std::filesystem::path>& producers) {
+  const gentl::Slot slot = gentl::find_slot(id, producers);
+  const gentl::Module device = slot.open_device(false);
+  std::vector<FeatureInfo> features;
+  const auto add = [&](const std::string& module, gentl::Handle port) {
+    const Owned<ArvDevice> described = gentl::device_over(*slot.library, port);
+    const std::vector<FeatureInfo> more = Features(described.get(), module).list(module);
+    features.insert(features.end(), more.begin(), more.end());
+  };
+  add("camera", slot.camera_port(device.get()));
+  try {
+    add("interface", slot.interface.get());
+    add("device", device.get());
+    add("stream", slot.open_stream(device.get()).get());
+  } catch (const Error&) {
+    // A device that another program controls gives no stream; the rest is still worth seeing.
+    if (features.empty()) throw;
+  }
+  return features;
+}
+
+}  // namespace ringside::grabber

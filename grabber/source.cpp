@@ -1,0 +1,23 @@
+#include "grabber/source.hpp"
+
+#include "core/os/errors.hpp"
+#include "grabber/cameras/camera_source.hpp"
+#include "grabber/cameras/drivers.hpp"
+#include "grabber/sources/sources.hpp"
+
+namespace ringside::grabber {
+
+bool names_camera(std::string_view source) noexcept {
+  return source.starts_with("genicam:") || source.starts_with("gentl:");
+}
+
+std::unique_ptr<Source> open_source(const SourceRequest& request, const Notices& notices) {
+  if (request.source.empty()) {
+    throw bad_input("the source is empty: give pattern, a path, genicam:ID or gentl:ID");
+  }
+  if (request.source == "pattern") return open_pattern(request);
+  if (names_camera(request.source)) return open_camera(request, notices, connect_camera);
+  return open_replay(request, notices);
+}
+
+}  // namespace ringside::grabber

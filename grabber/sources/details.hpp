@@ -1,0 +1,13 @@
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+
+#include "core/frame/profile.hpp"
+
+namespace ringside::grabber {
+
+/// A stream's `details`: the object `known`, and the profile that the frames were made with.
+[[nodiscard]] std::string details_text(nlohmann::json known, frame::Profile profile);
+
+}  // namespace ringside::grabber

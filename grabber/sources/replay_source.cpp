@@ -1,0 +1,99 @@
+#include <nlohmann/json.hpp>
+
+#include "core/frame/pattern.hpp"
+#include "core/os/errors.hpp"
+#include "core/os/text.hpp"
+#include "grabber/sources/details.hpp"
+#include "grabber/sources/paced_source.hpp"
+#include "grabber/sources/sources.hpp"
+
+namespace ringside::grabber {
+namespace {
+
+double own_rate(const ClipInfo& clip) {
+  return clip.rate_hz > 0 ? clip.rate_hz : frame::default_rate_hz;
+}
+
+SourceInfo describe_replay(const ClipInfo& clip, const SourceRequest& request) {
+  auto file = nlohmann::json::parse(clip.details, nullptr, false);
+  if (!file.is_object()) file = nlohmann::json::object();
+  file.update({{"kind", clip.kind}, {"frames", clip.frames}, {"rate_hz", clip.rate_hz}});
+  return {
+      .stream = {.image = clip.image,
+                 .rate_hz = request.unpaced ? 0 : request.profile.rate_hz.value_or(own_rate(clip)),
+                 .source = valid_utf8(request.source),
+                 .profile = request.profile.name,
+                 .details = details_text({{"file", file}}, request.profile)},
+      .overflow = Overflow::block,
+      .frames = request.loop ? std::nullopt : std::optional(clip.frames)};
+}
+
+class ReplaySource final : public PacedSource {
+ public:
+  ReplaySource(std::unique_ptr<Clip> clip, const SourceRequest& request)
+      : PacedSource(describe_replay(clip->info(), request),
+                    clip->info().follow_times && !request.unpaced && !request.profile.rate_hz),
+        clip_(std::move(clip)),
+        length_(clip_->info().frames),
+        period_(due_after(1, own_rate(clip_->info()))) {}
+
+ private:
+  Made make(std::uint64_t id, std::span<std::byte> pixels) override {
+    const ClipFrame frame = clip_->read(id % length_, pixels);
+    Made made{.damaged = frame.damaged};
+    if (frame.damaged) return made;
+    made.checksum = checksum(pixels);
+    if (!frame.time) return made;
+    // Like the ids, the times keep growing from one lap of a loop to the next.
+    if (id / length_ != last_id_ / length_) {
+      shift_ = wrapping_sum(wrapping_sum(last_time_, period_, id - last_id_), *frame.time, -1);
+    }
+    made.time = last_time_ = wrapping_sum(*frame.time, shift_, 1);
+    last_id_ = id;
+    return made;
+  }
+
+  /// A damaged file can hold any time, which must not overflow a signed number.
+  template <class Count>
+  static Duration wrapping_sum(Duration base, Duration step, Count steps) noexcept {
+    const auto bits = [](auto value) { return static_cast<std::uint64_t>(value); };
+    return Duration(
+        static_cast<Duration::rep>(bits(base.count()) + (bits(step.count()) * bits(steps))));
+  }
+
+  std::unique_ptr<Clip> clip_;
+  std::uint64_t length_;
+  Duration period_;
+  std::uint64_t last_id_ = 0;
+  Duration last_time_{};
+  Duration shift_{};
+};
+
+}  // namespace
+
+std::unique_ptr<Source> replay(std::unique_ptr<Clip> clip, const SourceRequest& request) {
+  if (clip->info().frames == 0) {
+    throw bad_input("{} holds no frames: choose another source", in_quotes(request.source));
+  }
+  return std::make_unique<ReplaySource>(std::move(clip), request);
+}
+
+std::unique_ptr<Source> open_replay(const SourceRequest& request, const Notices& notices) {
+  const frame::Profile& profile = request.profile;
+  auto clip = open_clip(request.source, {.raw = profile.image(),
+                                         .dataset = request.dataset,
+                                         .on_warning = notices.warn,
+                                         .looped = request.loop});
+  const ImageLayout& image = clip->info().image;
+  if (profile.width.value_or(image.width) != image.width ||
+      profile.height.value_or(image.height) != image.height ||
+      profile.format.value_or(image.format) != image.format) {
+    notices.warn(
+        fmt::format("{} holds {}x{} {} frames and is replayed as it is, not in the size "
+                    "and format asked for",
+                    in_quotes(request.source), image.width, image.height, to_string(image.format)));
+  }
+  return replay(std::move(clip), request);
+}
+
+}  // namespace ringside::grabber

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "grabber/clip.hpp"
+#include "grabber/source.hpp"
+
+namespace ringside::grabber {
+
+[[nodiscard]] std::unique_ptr<Source> open_pattern(const SourceRequest& request);
+
+[[nodiscard]] std::unique_ptr<Source> open_replay(const SourceRequest& request,
+                                                  const Notices& notices);
+[[nodiscard]] std::unique_ptr<Source> replay(std::unique_ptr<Clip> clip,
+                                             const SourceRequest& request);
+
+}  // namespace ringside::grabber
