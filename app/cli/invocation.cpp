@@ -83,6 +83,10 @@ void Invocation::say(std::string_view line) {
   if (!state_->json) state_->print(printable(line));
 }
 
+void Invocation::start_page() {
+  if (!state_->json) put(stdout, ::isatty(STDOUT_FILENO) != 0 ? "\x1b[H\x1b[2J" : "\n");
+}
+
 bool Invocation::output_closed() const noexcept { return std::ferror(stdout) != 0; }
 
 void Invocation::note(std::string_view sentence) { state_->log(spdlog::level::info, "", sentence); }

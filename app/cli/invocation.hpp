@@ -27,6 +27,8 @@ class Invocation {
   void print_json_line(const nlohmann::json& object);
   /// Prints a line of the result for people; nothing with `--json`.
   void say(std::string_view line);
+  /// Before showing a result again: clears a terminal, or leaves a blank line.
+  void start_page();
   /// True once nobody reads standard output any more.
   [[nodiscard]] bool output_closed() const noexcept;
 

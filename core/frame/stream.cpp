@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/frame/header.hpp"
+#include "core/frame/json_object.hpp"
 #include "core/os/errors.hpp"
 #include "core/os/mapping.hpp"
 #include "core/os/text.hpp"
@@ -20,17 +21,6 @@ bool has_possible_sides(const ImageLayout& image) noexcept {
 
 std::uint64_t least_stride(const ImageLayout& image) noexcept {
   return ((std::uint64_t{image.width} * bits_per_pixel(image.format)) + 7) / 8;
-}
-
-/// Discarded if it is not JSON, or is nested so deeply that copying it could exhaust the stack.
-nlohmann::json parse_shallow(const std::string& text) {
-  bool too_deep = false;
-  const auto watch_depth = [&too_deep](int depth, auto /*event*/, nlohmann::json& /*parsed*/) {
-    too_deep = too_deep || depth > 32;
-    return !too_deep;
-  };
-  nlohmann::json json = nlohmann::json::parse(text, watch_depth, false);
-  return too_deep ? nlohmann::json(nlohmann::json::value_t::discarded) : json;
 }
 
 std::uint32_t whole_number(const nlohmann::json& json, const char* key) {
@@ -74,9 +64,8 @@ std::uint64_t slot_bytes(const ImageLayout& image, std::uint32_t alignment,
 }
 
 nlohmann::json stream_to_json(const StreamInfo& stream) {
-  const nlohmann::json details =
-      stream.details.empty() ? nlohmann::json::object() : parse_shallow(valid_utf8(stream.details));
-  if (!details.is_object()) {
+  const auto details = parse_object(stream.details.empty() ? "{}" : valid_utf8(stream.details));
+  if (!details) {
     throw bad_input("a stream's details are not a JSON object: give one, or leave them empty");
   }
   return {{"width", stream.image.width},
@@ -86,7 +75,7 @@ nlohmann::json stream_to_json(const StreamInfo& stream) {
           {"rate_hz", stream.rate_hz},
           {"source", valid_utf8(stream.source)},
           {"profile", valid_utf8(stream.profile)},
-          {"details", details}};
+          {"details", *details}};
 }
 
 StreamInfo stream_from_json(const nlohmann::json& json) try {
@@ -114,9 +103,9 @@ StreamInfo stream_from_json(const nlohmann::json& json) try {
 
 std::optional<StreamInfo> stream_of(const ring::RunInfo& run) {
   if (run.content.type != content_type) return {};
-  const nlohmann::json json = parse_shallow(run.content.description);
-  if (!json.is_object()) throw ring::damaged_ring(run.name, "its description is not JSON");
-  return stream_from_json(json);
+  const auto json = parse_object(run.content.description);
+  if (!json) throw ring::damaged_ring(run.name, "its description is not JSON");
+  return stream_from_json(*json);
 }
 
 }  // namespace ringside::frame

@@ -14,10 +14,8 @@
 namespace ringside::ring {
 
 bool request_stop(const Observer& ring, ParticipantId participant) {
+  if (!ring.is_present(participant)) return false;
   const Region& region = *ring.region();
-  if (participant.place >= layout::places || !region.probe(participant.place).occupied()) {
-    return false;
-  }
   const auto asked =
       change_state(region.seat(participant.place), participant.incarnation,
                    [](SeatState state) { return state.with(SeatState::stop_requested); });

@@ -15,6 +15,12 @@ void Histogram::add(Duration latency) noexcept {
   max = std::max(max, latency);
 }
 
+Histogram& Histogram::operator+=(const Histogram& more) noexcept {
+  for (std::size_t bucket = 0; bucket < buckets; ++bucket) counts[bucket] += more.counts[bucket];
+  max = std::max(max, more.max);
+  return *this;
+}
+
 std::uint64_t Histogram::total() const noexcept {
   return std::accumulate(counts.begin(), counts.end(), std::uint64_t{0});
 }

@@ -29,6 +29,7 @@ struct Histogram {
   [[nodiscard]] static Duration upper_edge(std::size_t bucket) noexcept;
 
   void add(Duration latency) noexcept;
+  Histogram& operator+=(const Histogram& more) noexcept;
   [[nodiscard]] std::uint64_t total() const noexcept;
   /// The latency that `share` (0 to 1) of all did not exceed, rounded up to a bucket's edge.
   [[nodiscard]] Duration quantile(double share) const noexcept;

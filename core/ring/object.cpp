@@ -40,6 +40,10 @@ void unlink_object(int file, std::string_view name) {
 
 }  // namespace
 
+Error no_such_ring(std::string_view name) {
+  return failure("there is no ring {}: `ringside status` lists the rings", in_quotes(name));
+}
+
 os::FileDescriptor open_object(std::string_view name) {
   os::FileDescriptor file(
       ::open(path_of(name).c_str(), O_RDWR | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK));

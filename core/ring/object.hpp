@@ -3,10 +3,13 @@
 #include <string_view>
 
 #include "core/os/file_descriptor.hpp"
+#include "ringside/error.hpp"
 
 // The life of a ring's name. A name only ever leads to a whole ring, and is removed only by someone
 // who holds that ring's name lock and has checked that it still leads there.
 namespace ringside::ring {
+
+[[nodiscard]] Error no_such_ring(std::string_view name);
 
 /// Empty if there is no such name. Throws if it cannot be opened or is no regular file.
 [[nodiscard]] os::FileDescriptor open_object(std::string_view name);

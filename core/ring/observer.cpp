@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "core/os/errors.hpp"
 #include "core/os/process.hpp"
 #include "core/ring/object.hpp"
 #include "core/ring/region.hpp"
@@ -70,7 +69,7 @@ std::optional<Observer> Observer::find(std::string_view name) {
 
 Observer Observer::open(std::string_view name) {
   if (auto ring = find(name)) return *std::move(ring);
-  throw failure("there is no ring {}: `ringside status` lists the rings", in_quotes(name));
+  throw no_such_ring(name);
 }
 
 Observer::Observer(std::shared_ptr<Region> region) noexcept : region_(std::move(region)) {}
@@ -109,6 +108,12 @@ Snapshot Observer::snapshot() const {
 std::uint64_t Observer::head() const noexcept { return region_->head(); }
 
 End Observer::end() const { return region_->probe_end(); }
+
+bool Observer::is_present(ParticipantId participant) const noexcept {
+  if (participant.place >= layout::places) return false;
+  const SeatState state = region_->probe(participant.place);
+  return state.occupied() && state.incarnation() == participant.incarnation;
+}
 
 bool Observer::still_named() const { return is_named(region_->file(), info().name); }
 

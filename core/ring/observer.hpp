@@ -28,6 +28,8 @@ class Observer {
   [[nodiscard]] std::uint64_t head() const noexcept;
   /// Makes one system call.
   [[nodiscard]] End end() const;
+  /// False once that participant has left or died. Makes one system call.
+  [[nodiscard]] bool is_present(ParticipantId participant) const noexcept;
   /// False once the name has been removed or belongs to a later run.
   [[nodiscard]] bool still_named() const;
 

@@ -52,6 +52,8 @@ struct ParticipantId {
   auto operator<=>(const ParticipantId&) const = default;
 };
 
+inline constexpr ParticipantId producer_id{.place = 0, .incarnation = 1};
+
 enum class Presence : std::uint8_t { alive, left, dead };
 
 struct Participant {

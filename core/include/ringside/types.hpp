@@ -54,6 +54,11 @@ struct Drops {
   [[nodiscard]] std::uint64_t total() const noexcept {
     return std::accumulate(by_cause.begin(), by_cause.end(), std::uint64_t{0});
   }
+  Drops& operator+=(const Drops& more) noexcept {
+    for (std::size_t cause = 0; cause < max_causes; ++cause)
+      by_cause[cause] += more.by_cause[cause];
+    return *this;
+  }
   bool operator==(const Drops&) const = default;
 };
 

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+#include <vector>
+
+#include "core/ring/snapshot.hpp"
+
+// One ring as `ringside status` shows it.
+namespace ringside::cli {
+
+[[nodiscard]] nlohmann::json status_json(const ring::RunInfo& run, const ring::Snapshot& now);
+[[nodiscard]] std::vector<std::string> status_lines(const ring::RunInfo& run,
+                                                    const ring::Snapshot& now);
+
+}  // namespace ringside::cli
