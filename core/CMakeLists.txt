@@ -14,7 +14,10 @@ ringside_library(frame frame
 include(${PROJECT_SOURCE_DIR}/resources/profiles/embed.cmake)
 pkg_check_modules(lz4 REQUIRED IMPORTED_TARGET GLOBAL liblz4)
 ringside_library(recording recording PUBLIC ringside_frame PRIVATE PkgConfig::lz4)
+ringside_library(consumers consumers PUBLIC ringside_recording)
 
 add_library(ringside_core INTERFACE)
-target_link_libraries(ringside_core INTERFACE ringside_recording)
+target_link_libraries(ringside_core INTERFACE ringside_consumers)
 add_library(Ringside::core ALIAS ringside_core)
+
+ringside_library(diagnostics diagnostics PUBLIC Ringside::core)
