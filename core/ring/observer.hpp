@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/ring/snapshot.hpp"
+#include "ringside/error.hpp"
 
 namespace ringside::ring {
 
