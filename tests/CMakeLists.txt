@@ -19,3 +19,9 @@ function(ringside_tests name folder)
 endfunction()
 
 ringside_tests(os core/os)
+ringside_tests(frame core/frame)
+ringside_tests(diagnostics core/diagnostics ringside_diagnostics)
+
+if(RINGSIDE_MEDIA)
+  add_subdirectory(grabber/producer)
+endif()

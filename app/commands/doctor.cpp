@@ -2,6 +2,7 @@
 
 #include "app/cli/command.hpp"
 #include "app/cli/table.hpp"
+#include "core/diagnostics/camera_links.hpp"
 #include "core/diagnostics/machine.hpp"
 
 namespace ringside::cli {
@@ -12,7 +13,9 @@ class DoctorCommand : public Command {
   void declare(Flags& flags) override { flags.example("doctor"); }
 
   Exit run(Invocation& invocation) override {
-    show(invocation, diagnostics::check_machine());
+    std::vector<diagnostics::Finding> findings = diagnostics::check_machine();
+    for (auto& finding : diagnostics::check_camera_links()) findings.push_back(std::move(finding));
+    show(invocation, findings);
     // Advice about the machine is no failure.
     return Exit::success;
   }

@@ -2,6 +2,7 @@
 
 #include "app/cli/common_flags.hpp"
 #include "core/frame/profile.hpp"
+#include "core/frame/status_record.hpp"
 #include "core/os/errors.hpp"
 #include "core/os/text.hpp"
 #include "core/ring/control.hpp"
@@ -17,7 +18,7 @@ void check_camera_runs(const ring::Observer& ring) {
   const std::string name = in_quotes(ring.info().name);
   if (now.end != End::running)
     throw failure("the run on ring {} has ended: start the grabber first", name);
-  const auto status = nlohmann::json::parse(now.producer.status, nullptr, false);
+  const nlohmann::json status = frame::status_record_of(now.producer);
   const auto says = [&](const char* key, const nlohmann::json& value) {
     return status.contains(key) && status[key] == value;
   };
