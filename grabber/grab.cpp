@@ -52,7 +52,6 @@ FrameProducer create_ring(const SourceInfo& source, const GrabOptions& options,
 /// False if the run was stopped first.
 bool await_consumers(Producer& producer, Run& run, const GrabOptions& options) {
   if (options.min_consumers == 0) return true;
-  run.show_state("waiting for consumers");
   const Clock::time_point deadline = os::deadline_after(options.attach_timeout, Clock::now());
   while (run.going(Clock::now())) {
     if (producer.wait_for_consumers(options.min_consumers, Run::longest_wait) == Status::ok) {
@@ -79,11 +78,13 @@ GrabResult grab(Source& source, const GrabOptions& options, const std::stop_toke
     producer.emplace(create_ring(source.info(), options, stop, notices));
   } catch (const Error& error) {
     if (error.kind() != Error::Kind::cancelled) throw;
-    return {.end = End::stopped, .summary = "{}"};
+    return {.end = End::stopped};
   }
   Producer& ring = producer->ring();
   const std::stop_callback on_stop(stop, [&ring] { ring.interrupt(); });
   Run run(*producer, options.limits, stop, notices);
+  run.show({{"state", options.min_consumers != 0 ? "waiting for consumers" : "running"},
+            {"settings", source.info().settings}});
 
   GrabResult result;
   try {

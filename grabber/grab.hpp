@@ -28,7 +28,7 @@ struct GrabResult {
   Drops dropped;
   Duration span{};               ///< From the first frame to the last.
   bool suspect = false;          ///< Frames may have been lost that could not be counted.
-  std::string summary{};         ///< A JSON object: what else the source has to say.
+  std::string summary = "{}";    ///< A JSON object: what else the source has to say.
   std::optional<Error> error{};  ///< Why the run ended `failed`.
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <stop_token>
@@ -29,7 +30,8 @@ struct SourceInfo {
   std::optional<std::uint64_t> frames{};  ///< If it ends by itself.
   std::uint32_t alignment = 64;
   std::uint64_t spare_bytes = 0;
-  std::uint64_t open_claims = 0;  ///< Slots that it would keep in a driver's queue.
+  std::uint64_t open_claims = 0;                  ///< Slots that it would keep in a driver's queue.
+  std::map<std::string, std::string> settings{};  ///< For the status record, from the start.
 };
 
 /// Something that makes frames. Making one finds all bad input that can be found before the run.

@@ -82,7 +82,8 @@ class CameraSource final : public Source {
              .overflow = Overflow::drop,
              .alignment = in_place && facts.announces_buffers ? driver_alignment : 64,
              .spare_bytes = in_place ? facts.buffer_bytes - facts.image.size() : 0,
-             .open_claims = in_place ? link_.depth : facts.frames_per_buffer};
+             .open_claims = in_place ? link_.depth : facts.frames_per_buffer,
+             .settings = link_.settings.values};
   }
 
   void tell(const Notices& notices) const {

@@ -76,6 +76,7 @@ class Supervisor {
     if (!link_.control.busy() || !queue_) take_request();
     if (!link_.control.busy()) start_job();
     if (now_ >= next_show_) show();
+    if (now_ >= next_drift_log_) log_drift();
     run_.show_state(state());
   }
 
@@ -228,6 +229,15 @@ class Supervisor {
     return ppm ? nlohmann::json(std::round(*ppm * 10) / 10) : nlohmann::json();
   }
 
+  void log_drift() {
+    if (drift().is_null()) return;
+    next_drift_log_ = now_ + std::chrono::minutes(1);
+    run_.report(
+        ring::Severity::info, "clock",
+        fmt::format("the camera's clock drifts by {} ppm against the host's", drift().dump()),
+        intake_.next_id());
+  }
+
   void show() {
     next_show_ = now_ + std::chrono::seconds(1);
     if (queue_) copied_ = copied_ || !queue_->copy_reason().empty();
@@ -244,10 +254,7 @@ class Supervisor {
     if (alarmed_ && queue_) lose_camera("");
     intake_.count_outage(now_);
     show();
-    if (!drift().is_null()) {
-      run_.report(ring::Severity::info, "clock", fmt::format("DriftPpm={}", drift().dump()),
-                  intake_.next_id());
-    }
+    log_drift();
     nlohmann::json& camera = run_.summary()["camera"] = describe_camera(link_);
     camera.update(intake_.faults());
     camera.update({{"drift_ppm", drift()}, {"copied", copied_}, {"disconnects", disconnects_}});
@@ -263,6 +270,7 @@ class Supervisor {
   Clock::time_point now_{};
   Clock::time_point next_turn_{};
   Clock::time_point next_show_{};
+  Clock::time_point next_drift_log_ = Clock::now() + std::chrono::seconds(10);
   Clock::time_point last_frame_{};
   Clock::time_point last_job_{};
   unsigned turns_without_frame_ = 0;

@@ -183,8 +183,14 @@ void Features::try_set(const frame::Feature& feature) const noexcept {
 }
 
 std::vector<FeatureInfo> Features::list(const std::string& module) const {
+  std::vector<ArvGcFeatureNode*> nodes = all();
+  // Some descriptions have these in no category.
+  for (const char* name : {"AcquisitionFrameRate", "ExposureTime", "Gain"}) {
+    ArvGcFeatureNode* node = find(name);
+    if (node != nullptr && std::ranges::find(nodes, node) == nodes.end()) nodes.push_back(node);
+  }
   std::vector<FeatureInfo> features;
-  for (ArvGcFeatureNode* node : all()) {
+  for (ArvGcFeatureNode* node : nodes) {
     const FeatureNode typed(node);
     if (typed.type().empty() || arv_gc_feature_node_is_implemented(node, nullptr) == 0) continue;
     FeatureInfo& info = features.emplace_back(FeatureInfo{.module = module,

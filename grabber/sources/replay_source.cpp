@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "core/frame/json_object.hpp"
 #include "core/frame/pattern.hpp"
 #include "core/os/errors.hpp"
 #include "core/os/text.hpp"
@@ -15,8 +16,7 @@ double own_rate(const ClipInfo& clip) {
 }
 
 SourceInfo describe_replay(const ClipInfo& clip, const SourceRequest& request) {
-  auto file = nlohmann::json::parse(clip.details, nullptr, false);
-  if (!file.is_object()) file = nlohmann::json::object();
+  auto file = frame::parse_object(clip.details).value_or(nlohmann::json::object());
   file.update({{"kind", clip.kind}, {"frames", clip.frames}, {"rate_hz", clip.rate_hz}});
   return {
       .stream = {.image = clip.image,
