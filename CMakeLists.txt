@@ -13,6 +13,7 @@ include(scripts/cmake/targets.cmake)
 
 add_subdirectory(core)
 if(RINGSIDE_MEDIA)
+  add_subdirectory(core/export)
   add_subdirectory(grabber)
 endif()
 if(RINGSIDE_CONSOLE)

@@ -1,7 +1,11 @@
 option(RINGSIDE_ARAVIS "Use Aravis, if it is installed, for genicam: and gentl: sources" ON)
 
+find_package(pugixml REQUIRED)
+find_package(TIFF REQUIRED)
+ringside_library(clips clips PUBLIC Ringside::core PRIVATE ringside_codecs TIFF::TIFF pugixml::pugixml)
+
 file(GLOB grabber_sources CONFIGURE_DEPENDS *.cpp *.hpp)
-ringside_library(grabber sources PUBLIC Ringside::core)
+ringside_library(grabber sources PUBLIC Ringside::core ringside_clips)
 target_sources(ringside_grabber PRIVATE ${grabber_sources})
 ringside_sources(ringside_grabber cameras)
 

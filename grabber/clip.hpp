@@ -20,6 +20,7 @@ struct ClipInfo {
   /// Replay at the clip's own rate should follow each frame's time, not an even schedule.
   bool follow_times = false;
   std::string details{};  ///< A JSON object, or nothing: whatever else the file says.
+  bool mapped = false;    ///< Reading it again costs only a copy, so a loop needs no cache.
 };
 
 struct ClipFrame {

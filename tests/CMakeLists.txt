@@ -24,4 +24,12 @@ ringside_tests(diagnostics core/diagnostics ringside_diagnostics)
 
 if(RINGSIDE_MEDIA)
   add_subdirectory(grabber/producer)
+
+if(RINGSIDE_MEDIA)
+  ringside_tests(export core/export ringside_export tiff)
+  add_executable(clip_reader)
+  ringside_sources(clip_reader tools/clip_reader)
+  target_link_libraries(clip_reader PRIVATE ringside_clips)
+  target_compile_options(clip_reader PRIVATE -O0)
+  set_target_properties(clip_reader PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 endif()

@@ -1,0 +1,146 @@
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "app/cli/command.hpp"
+#include "core/frame/pixels.hpp"
+#include "core/frame/profile.hpp"
+#include "core/os/text.hpp"
+#include "core/os/units.hpp"
+#include "core/recording/reader.hpp"
+#include "grabber/clip.hpp"
+
+namespace ringside::cli {
+namespace {
+
+/// Says each fact to people and to programs.
+class InfoSheet {
+ public:
+  explicit InfoSheet(Invocation& invocation) : invocation_(&invocation) {}
+
+  void line(std::string_view label, std::string_view text) {
+    if (!text.empty()) invocation_->say(fmt::format("{:<13} {}", label, text));
+  }
+  nlohmann::json& operator[](const char* key) { return invocation_->result()[key]; }
+
+  void frames(const grabber::ClipInfo& clip, std::optional<Duration> duration) {
+    const frame::FormatTraits& traits = frame::traits_of(clip.image.format);
+    const auto details = nlohmann::json::parse(clip.details, nullptr, false);
+    invocation_->result().update(
+        {{"kind", clip.kind},
+         {"frames", clip.frames},
+         {"width", clip.image.width},
+         {"height", clip.image.height},
+         {"channels", traits.channels},
+         {"format", traits.name},
+         {"bit_depth", traits.depth},
+         {"rate_hz", clip.rate_hz > 0 ? nlohmann::json(clip.rate_hz) : nlohmann::json()},
+         {"seconds", duration ? nlohmann::json(to_seconds(*duration)) : nlohmann::json()},
+         {"details", details.is_object() ? details : nlohmann::json::object()}});
+    line("kind", clip.kind);
+    line("frames", fmt::format("{} of {}x{} {}", format_count(clip.frames), clip.image.width,
+                               clip.image.height, traits.name));
+    line("rate", clip.rate_hz > 0 ? fmt::format("{:.7g} Hz", clip.rate_hz) : "not stated");
+    if (duration) line("duration", format_duration(*duration));
+  }
+
+ private:
+  Invocation* invocation_;
+};
+
+void describe_clip(InfoSheet& sheet, const grabber::ClipInfo& clip) {
+  std::optional<Duration> duration;
+  if (clip.rate_hz > 0)
+    duration = from_seconds(static_cast<double>(clip.frames - 1) / clip.rate_hz);
+  sheet.frames(clip, duration);
+  for (const auto& item : sheet["details"].items()) {
+    sheet.line(item.key(),
+               item.value().is_string() ? item.value().get<std::string>() : item.value().dump());
+  }
+}
+
+void describe_shot(InfoSheet& sheet, const recording::ShotInfo& shot) {
+  sheet["shot"] = shot.number ? nlohmann::json(*shot.number) : nlohmann::json();
+  if (shot.number) sheet.line("shot", std::to_string(*shot.number));
+  sheet["metadata"] = shot.metadata;
+  for (const auto& [key, value] : shot.metadata)
+    sheet.line("meta", fmt::format("{}={}", key, value));
+  sheet["notes"] = nlohmann::json::array();
+  for (const recording::Note& note : shot.notes) {
+    sheet["notes"].push_back(note.text);
+    sheet.line("note", note.text);
+  }
+}
+
+void describe_recording(InfoSheet& sheet, const recording::Reader& reader) {
+  const recording::Manifest& manifest = reader.manifest();
+  const StreamInfo& stream = manifest.stream;
+  std::optional<Duration> duration;
+  if (reader.frame_count() != 0) {
+    const recording::FrameRecord first = reader.frame(0);
+    const recording::FrameRecord last = reader.frame(reader.frame_count() - 1);
+    if (first.known && last.known) duration = last.shot_time - first.shot_time;
+  }
+  sheet.frames({.kind = "recording",
+                .image = stream.image,
+                .frames = reader.frame_count(),
+                .rate_hz = stream.rate_hz / static_cast<double>(manifest.every),
+                .details = stream.details},
+               duration);
+
+  const recording::Verdict& verdict = reader.verdict();
+  sheet["complete"] = verdict.complete();
+  sheet["missing"] = verdict.missing;
+  sheet["end"] = verdict.end ? nlohmann::json(to_string(*verdict.end)) : nlohmann::json();
+  sheet["bytes"] = reader.disk_bytes();
+  sheet.line("size", format_size(reader.disk_bytes()));
+  sheet["time_zero_utc_ns"] = std::to_string(reader.time_base().zero_utc.count());
+  for (const auto& [key, text] : {std::pair{"verdict", verdict.describe()},
+                                  {"source", stream.source},
+                                  {"profile", stream.profile},
+                                  {"time_base", reader.time_base().describe()}}) {
+    sheet[key] = valid_utf8(text);
+    sheet.line(key, text);
+  }
+  describe_shot(sheet, manifest.shot);
+}
+
+class InfoCommand final : public Command {
+ public:
+  void declare(Flags& flags) override {
+    flags.text("path", "PATH", "A recording, a file or a folder of images", path_);
+    flags.text("--dataset", "NAME", "Which stack of an HDF5 file", options_.dataset);
+    flags.value("--size", "WxH", "The frame size of a raw file",
+                [this](const std::string& text) { size_ = frame::parse_image_size(text); });
+    flags.value("--format", "NAME", "The pixel format of a raw file (Mono8)",
+                [this](const std::string& text) { format_ = frame::parse_pixel_format(text); });
+    flags.example("info shot-0042");
+    flags.example("info impact.cine --json");
+  }
+
+  Exit run(Invocation& invocation) override {
+    InfoSheet sheet(invocation);
+    if (recording::is_recording(path_) || path_.filename() == "recording.json") {
+      describe_recording(sheet, recording::Reader(path_));
+      return Exit::success;
+    }
+    if (size_) options_.raw = {.width = size_->first, .height = size_->second, .format = format_};
+    std::vector<std::string> warnings;
+    options_.on_warning = [&](const std::string& sentence) { warnings.push_back(sentence); };
+    describe_clip(sheet, grabber::open_clip(path_, options_)->info());
+    for (const std::string& sentence : warnings) invocation.warn(sentence);
+    sheet["warnings"] = warnings;
+    return Exit::success;
+  }
+
+ private:
+  std::filesystem::path path_;
+  grabber::ClipOptions options_;
+  std::optional<std::pair<std::uint32_t, std::uint32_t>> size_;
+  PixelFormat format_ = PixelFormat::mono8;
+};
+
+const bool info_registered = register_command<InfoCommand>("info");
+
+}  // namespace
+}  // namespace ringside::cli

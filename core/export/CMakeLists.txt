@@ -1,0 +1,12 @@
+find_package(PkgConfig REQUIRED)
+find_package(TIFF REQUIRED)
+find_package(OpenCV REQUIRED COMPONENTS core imgproc imgcodecs)
+pkg_search_module(hdf5 REQUIRED IMPORTED_TARGET GLOBAL hdf5-serial hdf5)
+pkg_check_modules(ffmpeg REQUIRED IMPORTED_TARGET GLOBAL libavformat libavcodec libavutil libswscale)
+
+# The libraries that both read files for the grabber and write them for the exports.
+add_library(ringside_codecs INTERFACE)
+target_link_libraries(ringside_codecs INTERFACE
+  opencv_core opencv_imgproc opencv_imgcodecs PkgConfig::hdf5 PkgConfig::ffmpeg)
+
+ringside_library(export . PUBLIC Ringside::core PRIVATE ringside_codecs TIFF::TIFF)

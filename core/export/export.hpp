@@ -1,0 +1,85 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "core/recording/reader.hpp"
+
+namespace ringside::exports {
+
+enum class Format : std::uint8_t { npy, tiff, ome_tiff, hdf5, csv, mp4, avi, mkv, folder };
+enum class ImageKind : std::uint8_t { png, tif };
+enum class ColourMap : std::uint8_t { gray, viridis, inferno, magma, plasma, turbo, hot, jet };
+
+[[nodiscard]] std::string_view to_string(ImageKind kind) noexcept;
+[[nodiscard]] std::string_view to_string(ColourMap map) noexcept;
+
+/// Positions in the recording, half-open. An end past the last frame is the last frame.
+struct Range {
+  std::uint64_t first = 0;
+  std::uint64_t end = UINT64_MAX;
+};
+
+struct Region {
+  std::uint64_t x = 0;
+  std::uint64_t y = 0;
+  std::uint64_t width = 0;
+  std::uint64_t height = 0;
+};
+
+/// Which sample values a video shows as black and as white.
+struct Contrast {
+  enum class Mode : std::uint8_t { automatic, full, given };
+  Mode mode = Mode::automatic;
+  double low = 0;
+  double high = 0;
+};
+
+// As people type them: "A:B", "X,Y,W,H", and "auto", "full" or "LOW:HIGH".
+[[nodiscard]] Range parse_range(std::string_view text);
+[[nodiscard]] Region parse_region(std::string_view text);
+[[nodiscard]] Contrast parse_contrast(std::string_view text);
+
+struct VideoOptions {
+  std::optional<double> rate_hz{};     ///< Of playing; 30 if not given.
+  std::optional<Contrast> contrast{};  ///< If not given, full for 8 bits and automatic for more.
+  std::optional<ColourMap> colour_map{};
+  bool timestamp = false;
+};
+
+struct Options {
+  Range range{};
+  std::uint64_t every = 1;
+  std::optional<Region> region{};
+  bool force = false;
+  bool split = false;                 ///< Several classic TIFFs in place of one BigTIFF.
+  std::optional<ImageKind> images{};  ///< Of a folder; PNG if that can hold the samples.
+  VideoOptions video{};
+
+  std::uint64_t classic_tiff_bytes = UINT32_MAX;
+  std::stop_token stop{};
+  std::function<void(std::uint64_t done, std::uint64_t total)> on_progress{};
+};
+
+struct Outcome {
+  std::vector<std::filesystem::path> files;
+  std::uint64_t frames = 0;
+  std::uint64_t bytes = 0;
+  std::uint64_t lost = 0;           ///< Frames that the exported span of the recording lacks.
+  std::uint64_t corrupt = 0;        ///< Exported frames whose pixels are wrong.
+  std::vector<std::string> faults;  ///< A sentence for each way in which it is not complete.
+};
+
+/// By extension, in any letter case; a name with none, or with a final slash, is a folder.
+[[nodiscard]] Format format_of(const std::filesystem::path& out);
+
+/// Streams in bounded memory. `out` appears only when it is whole: if this throws, which it does
+/// with kind `cancelled` on a stop request, nothing is left.
+[[nodiscard]] Outcome export_recording(const recording::Reader& reader,
+                                       const std::filesystem::path& out, const Options& options);
+
+}  // namespace ringside::exports

@@ -1,0 +1,77 @@
+"""Videos written by ffmpeg."""
+
+import numpy as np
+import pytest
+from footage import clips_fixture, ffmpeg, noise, same, smooth  # noqa: F401
+
+
+def encode(path, frames, pixel_format, *flags, rate=25):
+    size = f"{frames.shape[2]}x{frames.shape[1]}"
+    source = ("-f", "rawvideo", "-pix_fmt", pixel_format, "-s", size, "-r", rate, "-i", "-")
+    ffmpeg(*source, *flags, path, data=frames.tobytes())
+    return path.rename(path.with_name("видео: 100%d.bin"))
+
+
+@pytest.mark.parametrize(
+    ("name", "frames", "pixel_format", "flags"),
+    [
+        ("a.avi", noise((7, 21, 33)), "gray", ("-c:v", "rawvideo")),
+        ("a.mkv", noise((7, 21, 33)), "gray", ("-c:v", "ffv1")),
+        ("a.mkv", noise((7, 21, 33), "u2"), "gray16le", ("-c:v", "ffv1", "-level", 3)),
+        ("a.nut", noise((7, 21, 33), "u2", 12), "gray12le", ("-c:v", "ffv1")),
+        ("a.mov", noise((7, 21, 33), "u2"), "gray16le", ("-c:v", "png", "-movflags", "faststart")),
+        ("a.mov", noise((7, 21, 32)), "gray", ("-c:v", "qtrle")),
+        ("a.avi", noise((7, 21, 33, 3)), "rgb24", ("-c:v", "rawvideo", "-pix_fmt", "bgr24")),
+        ("a.avi", noise((7, 21, 33, 3)), "rgb24", ("-c:v", "ffv1")),
+        ("a.mkv", noise((7, 21, 33, 3), "u2"), "rgb48le", ("-c:v", "ffv1")),
+    ],
+)
+def test_lossless_video_is_exact(clips, tmp_path, name, frames, pixel_format, flags):
+    path = encode(tmp_path / name, frames, pixel_format, *flags)
+    clip = clips.read(path, laps=2)
+    same(clip.frames, np.concatenate([frames] * 2))
+    assert (clip.rate_hz, clip.follow_times) == (25, False)
+    assert clip.times[:7] == [i * 40_000_000 for i in range(7)]
+    if "nut" not in name:  # NUT states no length, so a cut between two frames leaves no trace.
+        clips.check_cuts(path, frames)
+
+
+@pytest.mark.parametrize(
+    ("name", "flags"),
+    [
+        ("a.mp4", ("-c:v", "libx264", "-movflags", "faststart")),
+        ("a.mkv", ("-c:v", "libx264")),
+        ("a.avi", ("-c:v", "mpeg4", "-bf", 2, "-q:v", 2)),
+        ("a.avi", ("-c:v", "mjpeg", "-q:v", 2)),
+        ("a.ts", ("-c:v", "mpeg2video", "-q:v", 2)),
+    ],
+)
+def test_lossy_video_has_every_frame_in_order(clips, tmp_path, name, flags):
+    frames = smooth(30, 48, 64)
+    path = encode(tmp_path / name, frames, "gray", *flags, "-pix_fmt", "yuv420p", "-strict", -1)
+    clip = clips.read(path)
+    assert clip.frames.shape == (30, 48, 64, 3)
+    assert np.abs(clip.frames[..., 1].astype(int) - frames).mean(axis=(1, 2)).max() < 4
+    if name != "a.ts":
+        clips.check_cuts(path, clip.frames, cuts=40)
+
+
+def test_uneven_video_is_paced_by_its_times(clips, tmp_path):
+    uneven = ("-vf", "setpts=N*N", "-vsync", "passthrough", "-c:v", "ffv1")
+    clip = clips.read(encode(tmp_path / "a.mkv", noise((5, 8, 8)), "gray", *uneven))
+    assert clip.follow_times
+    assert clip.times == [i * i * 40_000_000 for i in range(5)]
+
+
+def test_high_rate_survives_matroskas_milliseconds(clips, tmp_path):
+    path = encode(tmp_path / "a.mkv", noise((40, 8, 8)), "gray", "-c:v", "ffv1", rate=800)
+    clip = clips.read(path)
+    assert (clip.rate_hz, clip.follow_times, len(clip.frames)) == (800, False, 40)
+
+
+def test_sound_and_playlists_are_refused(clips, tmp_path):
+    ffmpeg("-f", "lavfi", "-i", "sine=d=0.1", "-c:a", "flac", tmp_path / "a.mkv")
+    assert "no video" in clips.refusal(tmp_path / "a.mkv")
+    encode(tmp_path / "a.avi", noise((2, 8, 8)), "gray").rename(tmp_path / "a.avi")
+    (tmp_path / "list.avi").write_text("ffconcat version 1.0\nfile a.avi\n")
+    assert "known kind" in clips.refusal(tmp_path / "list.avi")
