@@ -24,8 +24,6 @@ ringside_tests(diagnostics core/diagnostics ringside_diagnostics)
 
 if(RINGSIDE_MEDIA)
   add_subdirectory(grabber/producer)
-
-if(RINGSIDE_MEDIA)
   ringside_tests(export core/export ringside_export tiff)
   add_executable(clip_reader)
   ringside_sources(clip_reader tools/clip_reader)
