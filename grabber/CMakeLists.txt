@@ -2,7 +2,10 @@ option(RINGSIDE_ARAVIS "Use Aravis, if it is installed, for genicam: and gentl: 
 
 find_package(pugixml REQUIRED)
 find_package(TIFF REQUIRED)
-ringside_library(clips clips PUBLIC Ringside::core PRIVATE ringside_codecs TIFF::TIFF pugixml::pugixml)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(lzf REQUIRED IMPORTED_TARGET GLOBAL liblzf)
+ringside_library(clips clips
+  PUBLIC Ringside::core PRIVATE ringside_codecs TIFF::TIFF pugixml::pugixml PkgConfig::lzf)
 
 file(GLOB grabber_sources CONFIGURE_DEPENDS *.cpp *.hpp)
 ringside_library(grabber sources PUBLIC Ringside::core ringside_clips)

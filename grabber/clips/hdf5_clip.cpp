@@ -8,6 +8,7 @@
 #include "grabber/clips/complaints.hpp"
 #include "grabber/clips/details.hpp"
 #include "grabber/clips/formats.hpp"
+#include "grabber/clips/hdf5_lzf.hpp"
 #include "grabber/clips/hdf5_search.hpp"
 
 namespace ringside::grabber {
@@ -30,6 +31,7 @@ std::string hdf5_reason() {
 
 Hdf5Handle open_hdf5_file(const InputFile& file) {
   silence_hdf5();
+  register_hdf5_lzf();
   const Hdf5Handle access(H5Pcreate(H5P_FILE_ACCESS));
   // Network file systems often have no locks, and reading needs none.
   H5Pset_file_locking(access.get(), false, true);
