@@ -53,7 +53,12 @@ std::string read_profile_text(const std::filesystem::path& file) {
 }
 
 Profile load_profile_file(const std::filesystem::path& file) {
-  Profile profile = parse_profile(read_profile_text(file), file.native());
+  const std::string text = read_profile_text(file);
+  if (text.empty()) {
+    throw bad_input("{}:1: the file is empty: start from one that `ringside profiles NAME` prints",
+                    printable(file.native()));
+  }
+  Profile profile = parse_profile(text, file.native());
   profile.name = valid_utf8(file.stem().native());
   profile.file = std::filesystem::absolute(file).lexically_normal();
   for (auto* image : {&profile.display.reference, &profile.display.dark_frame}) {
@@ -165,7 +170,7 @@ Profile load_profile(std::string_view name_or_file, const std::filesystem::path&
 std::filesystem::path save_profile(const Profile& profile, const std::filesystem::path& folder) {
   check_profile_name(profile.name);
   const std::filesystem::path file = folder / (profile.name + std::string(profile_extension));
-  const std::string text = to_toml(profile);
+  const std::string text = "# A Ringside camera profile\n" + to_toml(profile);
   if (text.size() > max_profile_bytes) {
     throw bad_input("profile {} would be over 4 MiB: mask fewer pixels", in_quotes(profile.name));
   }

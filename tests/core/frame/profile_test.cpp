@@ -19,7 +19,7 @@ rate = "6.5 kHz"
 exposure = "20.5us"
 gain = 1.5
 [trigger]
-mode = "external"
+mode = "External"
 source = "Line0"
 activation = "FallingEdge"
 [features]
@@ -135,10 +135,13 @@ TEST(Profile, AUsersOwnHidesABuiltInOneAndABrokenOneHidesNoOther) {
   save_profile({.name = "mc3010-200x200", .rate_hz = 5, .display = {.dark_frame = "dark.tif"}},
                folder);
   std::ofstream(folder / "broken.toml") << "\nrate = 0";
+  std::ofstream(folder / "empty.toml") << "";
 
   const ProfileList list = list_profiles(folder);
   EXPECT_EQ(list.profiles.size(), built_in);
-  EXPECT_THAT(list.problems, testing::ElementsAre(testing::HasSubstr("broken.toml:2: ")));
+  EXPECT_THAT(list.problems,
+              testing::ElementsAre(testing::HasSubstr("broken.toml:2: "),
+                                   testing::HasSubstr("empty.toml:1: the file is empty")));
   const Profile own = load_profile("mc3010-200x200", folder);
   EXPECT_EQ(own.rate_hz, 5);
   EXPECT_EQ(own.display.dark_frame, folder / "dark.tif");
