@@ -1,0 +1,95 @@
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "app/cli/command.hpp"
+#include "grabber/cameras/drivers.hpp"
+
+namespace ringside::cli {
+namespace {
+
+std::string feature_line(const grabber::FeatureInfo& feature) {
+  std::string allowed;
+  if (!feature.writable) {
+    allowed = "read only";
+  } else if (feature.limits && feature.limits->second < 1e18) {
+    allowed = fmt::format("{:.12g} to {:.12g}", feature.limits->first, feature.limits->second);
+  } else {
+    allowed =
+        feature.choices.empty() ? feature.type : fmt::to_string(fmt::join(feature.choices, ", "));
+  }
+  return fmt::format("  {:<36} {:<20} {}", feature.name,
+                     fmt::format("{} {}", feature.value.value_or("-"), feature.unit), allowed);
+}
+
+class CamerasCommand final : public Command {
+ public:
+  void declare(Flags& flags) override {
+    flags.text("source", "SOURCE", "List this camera's features: genicam:ID or gentl:ID", source_);
+    flags.required("source", false);
+    flags.values("--cti", "FILE", "A GenTL producer to use instead of GENICAM_GENTL64_PATH",
+                 [this](const std::string& text) { producers_.emplace_back(text); });
+    flags.example("cameras");
+    flags.example("cameras genicam:192.168.1.20");
+  }
+
+  Exit run(Invocation& invocation) override {
+    if (source_) {
+      print_features(invocation,
+                     grabber::list_features({.source = *source_, .producers = producers_}));
+    } else {
+      print_cameras(invocation, grabber::list_cameras(producers_));
+    }
+    return Exit::success;
+  }
+
+ private:
+  static void print_cameras(Invocation& invocation, const grabber::CameraList& list) {
+    auto& entries = invocation.result()["cameras"] = nlohmann::json::array();
+    for (const auto& camera : list.cameras) {
+      entries.push_back({{"source", camera.source},
+                         {"vendor", camera.vendor},
+                         {"model", camera.model},
+                         {"serial", camera.serial},
+                         {"transport", camera.transport},
+                         {"address", camera.address}});
+      invocation.say(camera.source);
+      invocation.say(fmt::format("  {} {}, serial number {}, {} at {}", camera.vendor, camera.model,
+                                 camera.serial, camera.transport, camera.address));
+    }
+    if (list.cameras.empty()) {
+      invocation.say(
+          "No camera was found. Check cables and power; a frame grabber needs its .cti file "
+          "named with --cti or in GENICAM_GENTL64_PATH.");
+    }
+    invocation.result()["problems"] = list.problems;
+    for (const std::string& problem : list.problems) invocation.warn(problem);
+  }
+
+  static void print_features(Invocation& invocation, const std::vector<grabber::FeatureInfo>& all) {
+    auto& entries = invocation.result()["features"] = nlohmann::json::array();
+    std::string module;
+    for (const auto& feature : all) {
+      const nlohmann::json none;
+      entries.push_back({{"module", feature.module},
+                         {"name", feature.name},
+                         {"type", feature.type},
+                         {"value", feature.value ? nlohmann::json(*feature.value) : none},
+                         {"writable", feature.writable},
+                         {"min", feature.limits ? nlohmann::json(feature.limits->first) : none},
+                         {"max", feature.limits ? nlohmann::json(feature.limits->second) : none},
+                         {"unit", feature.unit},
+                         {"choices", feature.choices}});
+      if (std::exchange(module, feature.module) != feature.module) invocation.say(module);
+      invocation.say(feature_line(feature));
+    }
+  }
+
+  std::optional<std::string> source_;
+  std::vector<std::filesystem::path> producers_;
+};
+
+const bool cameras_registered = register_command<CamerasCommand>("cameras");
+
+}  // namespace
+}  // namespace ringside::cli
