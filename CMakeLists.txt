@@ -12,6 +12,7 @@ set(RINGSIDE_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize t
 include(scripts/cmake/targets.cmake)
 
 add_subdirectory(core)
+include(scripts/cmake/public_library.cmake)
 if(RINGSIDE_MEDIA)
   add_subdirectory(core/export)
   add_subdirectory(grabber)

@@ -5,10 +5,10 @@ find_package(TIFF REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(lzf REQUIRED IMPORTED_TARGET GLOBAL liblzf)
 ringside_library(clips clips
-  PUBLIC Ringside::core PRIVATE ringside_codecs TIFF::TIFF pugixml::pugixml PkgConfig::lzf)
+  PUBLIC ringside_internals PRIVATE ringside_codecs TIFF::TIFF pugixml::pugixml PkgConfig::lzf)
 
 file(GLOB grabber_sources CONFIGURE_DEPENDS *.cpp *.hpp)
-ringside_library(grabber sources PUBLIC Ringside::core ringside_clips)
+ringside_library(grabber sources PUBLIC ringside_internals ringside_clips)
 target_sources(ringside_grabber PRIVATE ${grabber_sources})
 ringside_sources(ringside_grabber cameras)
 

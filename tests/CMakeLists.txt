@@ -3,7 +3,7 @@ include(GoogleTest)
 
 add_library(test_support STATIC)
 ringside_sources(test_support support)
-target_link_libraries(test_support PUBLIC Ringside::core GTest::gmock GTest::gtest)
+target_link_libraries(test_support PUBLIC ringside_internals GTest::gmock GTest::gtest)
 
 # The program <name>_tests, from one folder. Further arguments are its libraries.
 function(ringside_tests name folder)

@@ -9,4 +9,4 @@ add_library(ringside_codecs INTERFACE)
 target_link_libraries(ringside_codecs INTERFACE
   opencv_core opencv_imgproc opencv_imgcodecs PkgConfig::hdf5 PkgConfig::ffmpeg)
 
-ringside_library(export . PUBLIC Ringside::core PRIVATE ringside_codecs TIFF::TIFF)
+ringside_library(export . PUBLIC ringside_internals PRIVATE ringside_codecs TIFF::TIFF)

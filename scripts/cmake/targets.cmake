@@ -53,6 +53,9 @@ endfunction()
 
 # The library ringside_<name>, from one folder. Further arguments go to target_link_libraries.
 function(ringside_library name folder)
+  if(Ringside::core IN_LIST ARGN)
+    message(FATAL_ERROR "Ringside::core is for other projects: link ringside_internals")
+  endif()
   add_library(ringside_${name} STATIC)
   ringside_product_sources(ringside_${name} ${folder})
   target_include_directories(ringside_${name} PUBLIC ${PROJECT_SOURCE_DIR}/core/include)
