@@ -109,7 +109,9 @@ void Sync::check(Frame& frame) {
 }
 
 void Sync::check_order(std::uint64_t sequence, std::uint64_t id) {
-  const std::uint64_t offset = id - sequence - drops_so_far_;
+  const std::uint64_t step = frames_.stream().id_step;
+  if (step == 0) return;
+  const std::uint64_t offset = id - (step * (sequence + drops_so_far_));
   const std::uint64_t usual = std::exchange(id_offset_, offset).value_or(offset);
   if (offset == usual) return;
   ++report_.disordered;

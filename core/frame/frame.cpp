@@ -64,7 +64,7 @@ std::uint64_t FrameClaim::commit(const FrameStamp& stamp,
         .checksum = known_checksum ? *known_checksum : checksum(pixels().first(image_.size())),
         .pixel_bytes = image_.size(),
         .pixel_offset = pixel_offset_,
-        .more_planes = 0};
+        .spare = 0};
     std::memcpy(claim_.bytes().data(), &header, sizeof header);
   }
   return claim_.commit();
@@ -72,7 +72,7 @@ std::uint64_t FrameClaim::commit(const FrameStamp& stamp,
 
 FrameProducer FrameProducer::create(std::string_view name, const StreamInfo& stream,
                                     const ProducerOptions& options, std::uint64_t spare_bytes) {
-  frame::check_layout(stream.image);
+  frame::check_stream(stream);
   ProducerOptions sized = options;
   sized.max_size = options.alignment + stream.image.size() + std::min(spare_bytes, UINT64_MAX / 2);
   sized.rate_hz = stream.rate_hz;

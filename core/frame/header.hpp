@@ -23,8 +23,7 @@ struct Header {
   std::uint32_t checksum;
   std::uint64_t pixel_bytes;
   std::uint32_t pixel_offset;
-  /// The headers of this many further planes follow, each with the offset of its own pixels.
-  std::uint32_t more_planes;
+  std::uint32_t spare;
 };
 
 static_assert(sizeof(Header) == 64 && std::has_unique_object_representations_v<Header>);

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "core/frame/cut_layout.hpp"
 #include "core/frame/header.hpp"
 #include "core/frame/json_object.hpp"
 #include "core/os/errors.hpp"
@@ -31,6 +32,23 @@ std::uint32_t whole_number(const nlohmann::json& json, const char* key) {
   return value.get<std::uint32_t>();
 }
 
+nlohmann::json image_to_json(const ImageLayout& image) {
+  return {{"width", image.width},
+          {"height", image.height},
+          {"stride", image.stride},
+          {"format", to_string(image.format)}};
+}
+
+ImageLayout image_from_json(const nlohmann::json& json) {
+  const auto name = json.at("format").get<std::string>();
+  const std::optional<PixelFormat> format = pixel_format_named(name);
+  if (!format) throw bad_input("pixel format {} is not known: update Ringside", in_quotes(name));
+  return {.width = whole_number(json, "width"),
+          .height = whole_number(json, "height"),
+          .format = *format,
+          .stride = whole_number(json, "stride")};
+}
+
 }  // namespace
 
 bool is_valid(const ImageLayout& image) noexcept {
@@ -57,6 +75,13 @@ void check_layout(const ImageLayout& image) {
                   least_stride(image));
 }
 
+void check_stream(const StreamInfo& stream) {
+  check_layout(stream.image);
+  if (!stream.planes.empty() && stream.image != carrier_of(stream.planes)) {
+    throw bad_input("a stream's planes do not match its image: publish cuts with a CutProducer");
+  }
+}
+
 std::uint64_t slot_bytes(const ImageLayout& image, std::uint32_t alignment,
                          std::uint64_t spare_bytes) noexcept {
   // The header takes one unit of alignment, so that the pixels are aligned as the block is.
@@ -68,31 +93,35 @@ nlohmann::json stream_to_json(const StreamInfo& stream) {
   if (!details) {
     throw bad_input("a stream's details are not a JSON object: give one, or leave them empty");
   }
-  return {{"width", stream.image.width},
-          {"height", stream.image.height},
-          {"stride", stream.image.stride},
-          {"format", to_string(stream.image.format)},
-          {"rate_hz", stream.rate_hz},
-          {"source", valid_utf8(stream.source)},
-          {"profile", valid_utf8(stream.profile)},
-          {"details", *details}};
+  nlohmann::json json = image_to_json(stream.image);
+  json.update({{"rate_hz", stream.rate_hz},
+               {"source", valid_utf8(stream.source)},
+               {"profile", valid_utf8(stream.profile)},
+               {"details", *details}});
+  if (stream.id_step != 1) json["id_step"] = stream.id_step;
+  for (std::size_t index = 0; index < stream.planes.size(); ++index) {
+    nlohmann::json& plane = json["planes"].emplace_back(image_to_json(stream.planes[index].image));
+    plane["name"] = stream.planes[index].name;
+    plane["offset"] = plane_offset(stream.planes, index);
+  }
+  return json;
 }
 
 StreamInfo stream_from_json(const nlohmann::json& json) try {
-  const auto name = json.at("format").get<std::string>();
-  const std::optional<PixelFormat> format = pixel_format_named(name);
-  if (!format) throw bad_input("pixel format {} is not known: update Ringside", in_quotes(name));
   const auto details = json.find("details");
   const bool has_details = details != json.end() && details->is_object() && !details->empty();
-  StreamInfo stream{.image = {.width = whole_number(json, "width"),
-                              .height = whole_number(json, "height"),
-                              .format = *format,
-                              .stride = whole_number(json, "stride")},
+  StreamInfo stream{.image = image_from_json(json),
                     .rate_hz = json.value("rate_hz", 0.0),
                     .source = json.value("source", ""),
                     .profile = json.value("profile", ""),
                     .details = has_details ? details->dump() : ""};
-  check_layout(stream.image);
+  if (const auto step = json.find("id_step"); step != json.end()) {
+    stream.id_step = step->is_number_unsigned() ? step->get<std::uint64_t>() : 0;
+  }
+  for (const nlohmann::json& plane : json.value("planes", nlohmann::json::array())) {
+    stream.planes.push_back({plane.at("name").get<std::string>(), image_from_json(plane)});
+  }
+  check_stream(stream);
   if (!std::isfinite(stream.rate_hz) || stream.rate_hz < 0) {
     throw bad_input("a stream's rate cannot be {} Hz: give 0 or more", stream.rate_hz);
   }

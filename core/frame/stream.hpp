@@ -15,6 +15,8 @@ inline constexpr std::uint64_t max_image_bytes = std::uint64_t{1} << 31U;
 [[nodiscard]] bool is_valid(const ImageLayout& image) noexcept;
 /// Throws, with the reason, unless `is_valid`.
 void check_layout(const ImageLayout& image);
+/// The same for a stream's image and for its planes, which must be what that image carries.
+void check_stream(const StreamInfo& stream);
 
 /// The arena bytes that one frame takes, header included.
 [[nodiscard]] std::uint64_t slot_bytes(const ImageLayout& image, std::uint32_t alignment = 64,

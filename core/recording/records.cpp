@@ -24,6 +24,12 @@ CauseWords words_for(GapCause cause) noexcept {
       return {"camera_gap", "never delivered by the camera"};
     case GapCause::too_large:
       return {"too_large", "too large for the ring"};
+    case GapCause::relay_missed:
+      return {"relay_missed", "overwritten in an earlier ring before a relay came to them"};
+    case GapCause::unaligned:
+      return {"unaligned", "lacked the frame of at least one stream"};
+    case GapCause::link:
+      return {"link", "not carried from the other host because the link was slow or down"};
     case GapCause::missed:
       return {"missed", "overwritten in the ring before the archiver came to them"};
     case GapCause::malformed:

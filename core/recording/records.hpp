@@ -46,6 +46,9 @@ enum class GapCause : std::uint8_t {
   incomplete,
   camera_gap,
   too_large,
+  relay_missed,
+  unaligned,
+  link,
   missed = Drops::max_causes,  ///< Overwritten in the ring before the archiver had copied it.
   malformed,                   ///< A block that was not a frame of this stream.
   write_failed,

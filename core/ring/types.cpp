@@ -28,7 +28,8 @@ std::string_view to_string(End end) noexcept {
 }
 
 std::string_view to_string(DropCause cause) noexcept {
-  return name_among(cause, {"ring_full", "incomplete", "camera_gap", "too_large"});
+  return name_among(cause, {"ring_full", "incomplete", "camera_gap", "too_large", "relay_missed",
+                            "unaligned", "link"});
 }
 
 }  // namespace ringside

@@ -3,12 +3,20 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "ringside/consumer.hpp"
 #include "ringside/image.hpp"
 #include "ringside/producer.hpp"
 
 namespace ringside {
+
+/// One of the streams that make up a cut: see cut.hpp.
+struct PlaneInfo {
+  std::string name;  ///< Under the rules for a ring's name.
+  ImageLayout image;
+  bool operator==(const PlaneInfo&) const = default;
+};
 
 /// What every frame of a run has in common.
 struct StreamInfo {
@@ -18,17 +26,24 @@ struct StreamInfo {
   std::string profile{};  ///< The camera profile's name.
   /// A JSON object, or nothing: whatever else is known about the source. Recordings keep it.
   std::string details{};
+  /// How much the id grows with each frame offered: N for a stream thinned to every Nth, and 0 if
+  /// the ids follow no rule, as in a merged stream.
+  std::uint64_t id_step = 1;
+  /// Empty unless each frame is a cut. `image` then only carries the planes' bytes.
+  std::vector<PlaneInfo> planes{};
 };
 
 namespace frame_flag {
 inline constexpr std::uint32_t camera_time = 1U << 0U;       ///< `camera_time` is set.
 inline constexpr std::uint32_t time_went_back = 1U << 1U;    ///< It is before the last frame's.
 inline constexpr std::uint32_t counter_mismatch = 1U << 2U;  ///< The embedded counter is off.
+/// In a merged stream, `flags >> origin_shift` says which of the merged rings a frame came from.
+inline constexpr std::uint32_t origin_shift = 24;
 }  // namespace frame_flag
 
 /// What the source knows about one frame.
 struct FrameStamp {
-  /// Grows by one for each frame offered, whether it is published or dropped.
+  /// Grows by the stream's `id_step` for each frame offered, whether it is published or dropped.
   std::uint64_t id = 0;
   Duration camera_time{};         ///< On the camera's own clock.
   Clock::time_point host_time{};  ///< Of acquisition; left at zero, the time of the commit.

@@ -41,7 +41,15 @@ enum class Wait : std::uint8_t {
 enum class End : std::uint8_t { running, finished, stopped, failed, producer_lost };
 
 /// Why the source had something that it did not publish.
-enum class DropCause : std::uint8_t { ring_full, incomplete, camera_gap, too_large };
+enum class DropCause : std::uint8_t {
+  ring_full,
+  incomplete,
+  camera_gap,
+  too_large,
+  relay_missed,  ///< Overwritten in an earlier ring before a relay had read it.
+  unaligned,     ///< A cut for which some stream had no frame.
+  link,          ///< Not carried by a bridge whose link was slow or down.
+};
 
 /// Counts of drops by cause, with room for causes still to be named.
 struct Drops {
