@@ -8,9 +8,12 @@ ringside_library(frame frame
 include(${PROJECT_SOURCE_DIR}/resources/profiles/embed.cmake)
 ringside_library(recording recording PUBLIC ringside_frame PRIVATE PkgConfig::lz4)
 ringside_library(consumers consumers PUBLIC ringside_recording)
+# These loops run over every pixel, and GCC vectorises them only at -O3.
+set_source_files_properties(consumers/image_condition.cpp PROPERTIES COMPILE_OPTIONS -O3)
 
 # Our own programs link all this statically. Other projects get the shared Ringside::core.
 add_library(ringside_internals INTERFACE)
 target_link_libraries(ringside_internals INTERFACE ringside_consumers)
 
-ringside_library(diagnostics diagnostics PUBLIC ringside_internals)
+pkg_check_modules(png REQUIRED IMPORTED_TARGET GLOBAL libpng)
+ringside_library(diagnostics diagnostics PUBLIC ringside_internals PRIVATE PkgConfig::png)

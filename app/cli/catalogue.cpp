@@ -20,6 +20,7 @@ std::span<const CatalogueEntry> catalogue() noexcept {
       {"set", light, "Change a feature of a running camera"},
       {"info", media, "Describe a file or a recording"},
       {"verify", light, "Check every byte of a recording"},
+      {"annotate", light, "Add a note to a recording, or correct its time zero"},
       {"export", media, "Convert a recording to another format"},
       {"profiles", light, "List camera profiles"},
       {"cameras", media, "List cameras, or one camera's features"},

@@ -99,6 +99,7 @@ Manifest manifest_from(const Json& json) {
   if (is_set(json, "shot")) manifest.shot.number = integer_in<std::uint64_t>(json, "shot");
   if (is_set(json, "every")) manifest.every = integer_in<std::uint64_t>(json, "every");
   merge_shot(manifest.shot, json);
+  manifest.shot.rings = json.value("rings", std::vector<std::string>{});
   manifest.settings = json.value("settings", TextMap{});
   manifest.pre = duration_in(json, "pre_ns");
   manifest.post = duration_in(json, "post_ns");
@@ -141,6 +142,7 @@ std::string to_text(const Manifest& manifest) {
   json["ring"] = manifest.ring;
   json["run_id"] = std::to_string(manifest.run_id);
   json["shot"] = shot.number ? Json(*shot.number) : Json();
+  json["rings"] = shot.rings;
   json["metadata"] = shot.metadata;
   json["notes"] = notes_to_json(shot.notes);
   json["t0_offset_ns"] = shot.t0_offset.count();

@@ -26,6 +26,7 @@ struct ShotInfo {
   std::map<std::string, std::string> metadata{};
   std::vector<Note> notes{};
   Duration t0_offset{};  ///< Time zero is the trigger's time plus this.
+  std::vector<std::string> rings{};  ///< All that were armed together, if more than one.
 };
 
 /// What is known before the first frame: the content of recording.json.
@@ -35,7 +36,7 @@ struct Manifest {
   std::string ring{};
   std::uint64_t run_id = 0;
   ShotInfo shot{};
-  std::map<std::string, std::string> settings{};  ///< The camera's, as read back at the start.
+  std::map<std::string, std::string> settings{};  ///< The camera's, when the archiver began.
   std::optional<Duration> pre{};                  ///< The window asked for around the trigger.
   std::optional<Duration> post{};
   std::uint64_t every = 1;  ///< One frame in so many was asked for.

@@ -1,0 +1,48 @@
+#include <nlohmann/json.hpp>
+
+#include "app/commands/archive_job.hpp"
+#include "core/os/errors.hpp"
+#include "core/recording/reader.hpp"
+#include "core/recording/utc.hpp"
+
+namespace ringside::cli {
+namespace {
+
+class AnnotateCommand : public Command {
+ public:
+  void declare(Flags& flags) override {
+    flags.text("recording", "DIR", "The recording's folder", folder_);
+    declare_annotation(flags, annotation_);
+    flags.example("annotate shots/shot-0042 --note 'locked mode at 1.2 s' --t0-offset -3ms");
+  }
+
+  Exit run(Invocation& invocation) override {
+    const std::filesystem::path folder = recording::Reader(folder_).folder();
+    if (!annotation_.metadata.empty() || !annotation_.notes.empty() || annotation_.t0_offset) {
+      recording::annotate(folder, annotation_);
+    }
+
+    const recording::Reader reader(folder);
+    const recording::ShotInfo& shot = reader.manifest().shot;
+    nlohmann::json& json = invocation.result();
+    json["t0_offset_ns"] = shot.t0_offset.count();
+    json["metadata"] = shot.metadata;
+    json["notes"] = nlohmann::json::array();
+    invocation.say("shot time: " + reader.time_base().describe());
+    for (const auto& [key, value] : shot.metadata) invocation.say(fmt::format("{}={}", key, value));
+    for (const recording::Note& note : shot.notes) {
+      json["notes"].push_back({{"text", note.text}, {"utc_ns", std::to_string(note.utc.count())}});
+      invocation.say(fmt::format("{} {}", recording::format_utc(note.utc), note.text));
+    }
+    return Exit::success;
+  }
+
+ private:
+  std::filesystem::path folder_;
+  recording::Annotation annotation_;
+};
+
+const bool annotate_registered = register_command<AnnotateCommand>("annotate");
+
+}  // namespace
+}  // namespace ringside::cli

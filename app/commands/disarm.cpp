@@ -1,0 +1,46 @@
+#include <nlohmann/json.hpp>
+
+#include "app/commands/archive_job.hpp"
+#include "core/consumers/shot_control.hpp"
+#include "core/os/errors.hpp"
+#include "core/os/text.hpp"
+#include "core/recording/reader.hpp"
+
+namespace ringside::cli {
+namespace {
+
+class DisarmCommand : public Command {
+ public:
+  void declare(Flags& flags) override {
+    declare_rings(flags, rings_);
+    flags.example("disarm --ring top,side");
+  }
+
+  // An abort must always work, so a ring that is gone or has nothing armed is no error.
+  Exit run(Invocation& invocation) override {
+    for (const std::string& name : rings_) {
+      const auto ring = ring::Observer::find(name);
+      const auto stopped =
+          ring ? consumers::disarm(*ring) : std::vector<consumers::ArchiverOnRing>{};
+      invocation.result()["rings"].push_back({{"ring", name}, {"disarmed", stopped.size()}});
+      if (!ring) invocation.warn(fmt::format("there is no ring {}", in_quotes(name)));
+      if (stopped.empty()) invocation.say(fmt::format("{}: nothing was armed", name));
+      for (const consumers::ArchiverOnRing& archiver : stopped) {
+        const std::filesystem::path& folder = archiver.status.folder;
+        invocation.say(fmt::format("{}: disarmed; {}", name,
+                                   recording::is_recording(folder)
+                                       ? "what it had recorded is in " + folder.string()
+                                       : "nothing was recorded"));
+      }
+    }
+    return Exit::success;
+  }
+
+ private:
+  std::vector<std::string> rings_;
+};
+
+const bool disarm_registered = register_command<DisarmCommand>("disarm");
+
+}  // namespace
+}  // namespace ringside::cli

@@ -1,0 +1,35 @@
+#include "core/consumers/save.hpp"
+
+#include "app/commands/archive_job.hpp"
+
+namespace ringside::cli {
+namespace {
+
+class SaveCommand : public Command {
+ public:
+  void declare(Flags& flags) override {
+    declare_ring(flags, ring_);
+    flags.duration("--last", "How far back from the last frame (all that the ring holds)", last_);
+    recording_.declare(flags, "The recording's folder, new or empty");
+    flags.example("save --last 1s --out disruption");
+  }
+
+  Exit run(Invocation& invocation) override {
+    const ring::Observer ring = ring::Observer::open(ring_);
+    ArchiveTally tally(invocation);
+    const consumers::ArchiveResult result = consumers::save_history(
+        ring, last_, recording::Folder::claim(recording_.out), recording_.options_for(invocation));
+    tally.add(result);
+    return tally.conclude(result.end);
+  }
+
+ private:
+  std::string ring_ = default_ring;
+  std::optional<Duration> last_;
+  RecordingFlags recording_;
+};
+
+const bool save_registered = register_command<SaveCommand>("save");
+
+}  // namespace
+}  // namespace ringside::cli

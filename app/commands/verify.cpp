@@ -1,0 +1,124 @@
+#include <algorithm>
+#include <cerrno>
+#include <cmath>
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+#include "app/cli/command.hpp"
+#include "core/diagnostics/shot_report.hpp"
+#include "core/os/errors.hpp"
+#include "core/os/text.hpp"
+#include "core/os/units.hpp"
+
+namespace ringside::cli {
+namespace {
+
+class VerifyCommand : public Command {
+ public:
+  void declare(Flags& flags) override {
+    flags.text("recording", "DIR", "The recording's folder", folder_);
+    flags.text("--report", "FILE.html", "Also write a page with plots and a picture", report_);
+    flags.example("verify shots/shot-0042 --report shot-0042.html");
+  }
+
+  Exit run(Invocation& invocation) override {
+    const recording::Reader reader(folder_);
+    if (report_) check_report_name(*report_);
+    const diagnostics::Inspection inspection =
+        diagnostics::inspect(reader, {.slices = report_ ? diagnostics::report_slices : 0,
+                                      .on_progress = [&](std::uint64_t done, std::uint64_t total) {
+                                        invocation.progress("verifying", done, total);
+                                      }});
+    put_json(invocation.result(), reader, inspection);
+    print(invocation, reader, inspection);
+    if (report_) write_report(*report_, diagnostics::shot_report(reader, inspection));
+    return inspection.verdict.complete() ? Exit::success : Exit::incomplete;
+  }
+
+ private:
+  /// A report replaces an earlier one, so it must not be able to replace a recording's file.
+  static void check_report_name(const std::filesystem::path& path) {
+    std::string extension = path.extension();
+    std::ranges::transform(extension, extension.begin(),
+                           [](unsigned char letter) { return std::tolower(letter); });
+    if (extension != ".html" && extension != ".htm") {
+      throw bad_input("the report {} is a web page: end its name in .html",
+                      in_quotes(path.string()));
+    }
+    if (::access(std::filesystem::absolute(path).parent_path().c_str(), W_OK) != 0) {
+      throw bad_input("cannot write {} ({}): choose a folder that you may write to",
+                      in_quotes(path.string()), errno_text(errno));
+    }
+  }
+
+  static void write_report(const std::filesystem::path& path, const std::string& page) {
+    const std::string draft = fmt::format("{}.{}.part", path.string(), ::getpid());
+    std::ofstream file(draft, std::ios::binary);
+    file << page;
+    file.close();
+    if (file && std::rename(draft.c_str(), path.c_str()) == 0) return;
+    const int error = errno;
+    ::unlink(draft.c_str());
+    throw failure("cannot write {} ({}): choose another place", in_quotes(path.string()),
+                  errno_text(error));
+  }
+
+  static void print(Invocation& invocation, const recording::Reader& reader,
+                    const diagnostics::Inspection& inspection) {
+    constexpr std::size_t most_alarms = 20;
+    invocation.say(inspection.verdict.describe());
+    for (std::size_t i = 0; i < inspection.faults.size(); ++i) {
+      const std::string line = inspection.faults[i].describe();
+      invocation.say("  " + line);
+      if (invocation.json() && i < most_alarms) invocation.alarm(line);
+    }
+    if (inspection.faults_left_out != 0) {
+      invocation.say(fmt::format("  and {} more", format_count(inspection.faults_left_out)));
+    }
+    for (const auto& [label, value] : diagnostics::shot_facts(reader, inspection)) {
+      invocation.say(fmt::format("{:<11}{}", label, value));
+    }
+  }
+
+  template <class T>
+  static nlohmann::json or_null(const std::optional<T>& value) {
+    return value ? nlohmann::json(*value) : nullptr;
+  }
+
+  static void put_json(nlohmann::json& json, const recording::Reader& reader,
+                       const diagnostics::Inspection& inspection) {
+    const recording::Verdict& verdict = inspection.verdict;
+    json["verdict"] = verdict.describe();
+    json["frames"] = verdict.frames;
+    json["corrupt"] = verdict.corrupt;
+    json["missing"] = verdict.missing;
+    json["complete"] = verdict.complete();
+    json["end"] = verdict.end ? nlohmann::json(to_string(*verdict.end)) : nullptr;
+    json["shot"] = or_null(reader.manifest().shot.number);
+    json["rate_hz"] = or_null(inspection.intervals.rate_hz());
+    const auto jitter = inspection.intervals.jitter();
+    json["jitter_ns"] = jitter ? nlohmann::json(std::llround(*jitter * 1e9)) : nullptr;
+    json["clock"] = reader.time_base().clock();
+    json["time_origin"] = reader.time_base().origin;
+    json["time_zero_utc_ns"] = std::to_string(reader.time_base().zero_utc.count());
+    json["faults_left_out"] = inspection.faults_left_out;
+    json["faults"] = nlohmann::json::array();
+    for (const diagnostics::Fault& fault : inspection.faults) {
+      nlohmann::json& entry = json["faults"].emplace_back();
+      entry["kind"] = fault.kind == diagnostics::Fault::Kind::lost ? "lost" : "corrupt";
+      entry["position"] = fault.position;
+      entry["count"] = fault.count;
+      entry["frame_id"] = or_null(fault.frame_id);
+      entry["shot_time_ns"] = fault.shot_time ? nlohmann::json(fault.shot_time->count()) : nullptr;
+      entry["cause"] = fault.cause;
+    }
+  }
+
+  std::filesystem::path folder_;
+  std::optional<std::filesystem::path> report_;
+};
+
+const bool verify_registered = register_command<VerifyCommand>("verify");
+
+}  // namespace
+}  // namespace ringside::cli

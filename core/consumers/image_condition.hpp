@@ -1,0 +1,75 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ringside/image.hpp"
+
+namespace ringside::consumers {
+
+/// A statistic of a region against a threshold in pixel values: "max>200@10,10,50,50".
+struct ImageCondition {
+  enum class Statistic : std::uint8_t {
+    mean,
+    max,
+    change,  ///< The mean absolute difference from the frame before.
+  };
+  struct Area {
+    std::uint32_t x = 0;
+    std::uint32_t y = 0;
+    std::uint32_t width = 0;
+    std::uint32_t height = 0;
+  };
+
+  Statistic statistic = Statistic::mean;
+  bool above = true;
+  double threshold = 0;
+  std::optional<Area> area{};  ///< By default the whole image.
+  std::string text{};          ///< As it was typed.
+
+  /// Throws an `Error` of kind `bad_input`.
+  [[nodiscard]] static ImageCondition parse(std::string_view text);
+  [[nodiscard]] bool holds_for(double value) const noexcept {
+    return above ? value > threshold : value < threshold;
+  }
+};
+
+/// Follows one condition from frame to frame. No pixel counts for more than the brightest of its
+/// four neighbours, so a single hot one changes nothing.
+class ImageWatch {
+ public:
+  /// Throws if the region does not lie within the image.
+  ImageWatch(ImageCondition condition, const ImageLayout& image);
+
+  /// Reads a frame in place. Follow it with `confirm` if the frame was intact, else `forget`.
+  void measure(std::span<const std::byte> pixels);
+  /// True if the condition holds for this frame and did not for the last one measured.
+  [[nodiscard]] bool confirm() noexcept;
+  /// The next frame does not follow the last: there is no change to be measured between them.
+  void forget() noexcept;
+
+  [[nodiscard]] const ImageCondition& condition() const noexcept { return condition_; }
+  [[nodiscard]] std::optional<double> value() const noexcept { return value_; }
+  /// True while the condition has held for every frame, so that it could not be crossed yet.
+  [[nodiscard]] bool held_from_start() const noexcept { return held_ && !ever_clear_; }
+
+ private:
+  template <class Sample>
+  void measure_as(const std::byte* pixels);
+
+  ImageCondition condition_;
+  ImageLayout image_;
+  ImageCondition::Area area_;
+  std::vector<std::byte> unpacked_;
+  std::vector<std::byte> cleaned_;
+  std::vector<std::byte> previous_;
+  bool has_previous_ = false;
+  std::optional<double> value_;
+  bool held_ = false;
+  bool ever_clear_ = false;
+};
+
+}  // namespace ringside::consumers

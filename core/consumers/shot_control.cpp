@@ -1,0 +1,98 @@
+#include "core/consumers/shot_control.hpp"
+
+#include <algorithm>
+#include <set>
+#include <thread>
+
+#include "core/recording/folder.hpp"
+#include "core/recording/reader.hpp"
+#include "core/ring/control.hpp"
+
+namespace ringside::consumers {
+namespace {
+
+bool is_at_work(const ArchiverOnRing& archiver) noexcept {
+  const ArchiveState state = archiver.status.state;
+  return archiver.alive && (state == ArchiveState::armed || state == ArchiveState::recording ||
+                            state == ArchiveState::flushing);
+}
+
+void stop_and_await(const ring::Observer& ring, const std::vector<ArchiverOnRing>& archivers) {
+  for (const ArchiverOnRing& archiver : archivers) ring::request_stop(ring, archiver.id);
+  for (const ArchiverOnRing& archiver : archivers) {
+    const auto lives = [&](const ArchiverOnRing& other) {
+      return other.id == archiver.id && other.alive;
+    };
+    while (std::ranges::any_of(archivers_on(ring), lives) || !has_finished(ring, archiver)) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(2));
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<ArchiverOnRing> disarm(const ring::Observer& ring) {
+  std::vector<ArchiverOnRing> archivers = archivers_on(ring);
+  std::erase_if(archivers, [](const ArchiverOnRing& archiver) {
+    return !archiver.status.triggered || !archiver.alive;
+  });
+  stop_and_await(ring, archivers);
+  std::erase_if(archivers, [](const ArchiverOnRing& archiver) { return !is_at_work(archiver); });
+  return archivers;
+}
+
+std::vector<ArchiverOnRing> disarm_forgotten(const ring::Observer& ring) {
+  std::vector<ArchiverOnRing> archivers = archivers_on(ring);
+  // One that still says "armed" may only be slow to notice its trigger.
+  const std::vector<ring::Trigger> triggers = ring::TriggerReader(ring).poll();
+  std::erase_if(archivers, [&](const ArchiverOnRing& archiver) {
+    const ArchiveStatus& status = archiver.status;
+    return !archiver.alive || !status.replaceable || status.state != ArchiveState::armed ||
+           std::ranges::any_of(triggers, [&](const ring::Trigger& trigger) {
+             return trigger.time >= status.since && trigger.time <= Clock::now();
+           });
+  });
+  stop_and_await(ring, archivers);
+  return archivers;
+}
+
+std::optional<ArchiverOnRing> archiver_of_shot(const ring::Observer& ring,
+                                               std::optional<std::uint64_t> shot) {
+  std::vector<ArchiverOnRing> archivers = archivers_on(ring);
+  std::erase_if(archivers, [&](const ArchiverOnRing& archiver) {
+    return archiver.status.folder.empty() || (shot && archiver.status.shot != shot);
+  });
+  if (archivers.empty()) return std::nullopt;
+  const auto triggered = std::ranges::find_if(
+      archivers, [](const ArchiverOnRing& archiver) { return archiver.status.triggered; });
+  return triggered == archivers.end() ? archivers.front() : *triggered;
+}
+
+bool has_finished(const ring::Observer& ring, const ArchiverOnRing& archiver) {
+  bool taken_over = false;
+  for (const ArchiverOnRing& other : archivers_on(ring)) {
+    if (!is_at_work(other) || other.status.folder != archiver.status.folder) continue;
+    if (other.id == archiver.id) return false;
+    taken_over = true;
+  }
+  return taken_over || !recording::is_claimed(archiver.status.folder);
+}
+
+std::vector<std::filesystem::path> recordings_of_shot(const std::filesystem::path& folder) {
+  std::set<std::filesystem::path> found;
+  std::error_code error;
+  if (recording::is_recording(folder)) return {folder};
+  for (std::filesystem::directory_iterator entry(folder, error), end; entry != end;
+       entry.increment(error)) {
+    if (recording::is_claimed(*entry)) found.insert(*entry);
+    if (!recording::is_recording(*entry)) continue;
+    found.insert(*entry);
+    for (const std::string& ring : recording::load_manifest(*entry).shot.rings) {
+      found.insert(folder / std::filesystem::path(ring).filename());
+    }
+  }
+  if (found.empty()) return {folder};
+  return {found.begin(), found.end()};
+}
+
+}  // namespace ringside::consumers

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "ringside/image.hpp"
+
+namespace ringside::diagnostics {
+
+/// The mean of the samples that are finite.
+[[nodiscard]] double mean_value(const ImageLayout& image, std::span<const std::byte> pixels);
+
+/// A PNG of at most `longest_side` pixels, stretched to full contrast, as a `data:` address.
+[[nodiscard]] std::string thumbnail_address(const ImageLayout& image,
+                                            std::span<const std::byte> pixels,
+                                            std::uint32_t longest_side);
+
+}  // namespace ringside::diagnostics
