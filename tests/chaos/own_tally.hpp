@@ -1,0 +1,49 @@
+#pragma once
+
+#include <sys/mman.h>
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <memory>
+
+namespace ringside::chaos {
+
+/// A value in memory that forked children share with the supervisor, who still finds the last whole
+/// one after the writer is killed.
+template <class Value>
+class Survivor {
+ public:
+  void store(const Value& value) {
+    copies_[(stores_ + 1) % 2] = value;
+    ++stores_;
+  }
+  /// Only while the writer is dead or stopped.
+  [[nodiscard]] Value load() const { return copies_[stores_ % 2]; }
+
+  [[nodiscard]] static std::shared_ptr<Survivor> make() {
+    void* memory = ::mmap(nullptr, sizeof(Survivor), PROT_READ | PROT_WRITE,
+                          MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    return {new (memory) Survivor, [](Survivor* self) { ::munmap(self, sizeof(Survivor)); }};
+  }
+
+ private:
+  std::array<Value, 2> copies_{};
+  std::atomic<std::uint64_t> stores_{0};
+};
+
+/// What the producer counts for itself, after the fact.
+struct SourceTally {
+  std::uint64_t published = 0;
+  std::uint64_t dropped = 0;
+};
+
+/// What a consumer works out for itself from the ids of the frames that it gets.
+struct SinkTally {
+  std::uint64_t passed = 0;  ///< Blocks behind its cursor.
+  std::uint64_t received = 0;
+  std::uint64_t missed = 0;
+  std::uint64_t in_hand = 0;  ///< Frames whose release may be under way.
+};
+
+}  // namespace ringside::chaos
