@@ -9,6 +9,10 @@ add_executable(ringside main.cpp)
 ringside_product_sources(ringside commands)
 target_link_libraries(ringside PRIVATE ringside_cli ringside_diagnostics)
 
+add_executable(ringside-bench main.cpp)
+ringside_product_sources(ringside-bench bench_commands)
+target_link_libraries(ringside-bench PRIVATE ringside_cli ringside_bench)
+
 if(RINGSIDE_MEDIA)
   add_executable(ringside-media main.cpp)
   ringside_product_sources(ringside-media media_commands)

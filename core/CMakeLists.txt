@@ -17,3 +17,4 @@ target_link_libraries(ringside_internals INTERFACE ringside_consumers)
 
 pkg_check_modules(png REQUIRED IMPORTED_TARGET GLOBAL libpng)
 ringside_library(diagnostics diagnostics PUBLIC ringside_internals PRIVATE PkgConfig::png)
+ringside_library(bench bench PUBLIC ringside_diagnostics)

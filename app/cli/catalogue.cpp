@@ -25,6 +25,7 @@ std::span<const CatalogueEntry> catalogue() noexcept {
       {"profiles", light, "List camera profiles"},
       {"cameras", media, "List cameras, or one camera's features"},
       {"doctor", light, "Check this machine"},
+      {"bench", "ringside-bench", "Measure this machine"},
   };
   return entries;
 }

@@ -1,0 +1,132 @@
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "app/cli/command.hpp"
+#include "app/cli/table.hpp"
+#include "core/bench/catalogue.hpp"
+#include "core/bench/report.hpp"
+#include "core/os/errors.hpp"
+#include "core/os/text.hpp"
+#include "core/os/units.hpp"
+
+namespace ringside::cli {
+namespace {
+
+class BenchCommand : public Command {
+ public:
+  void declare(Flags& flags) override {
+    flags.values("experiment", "NAME", "What to measure: see --list; `all` is everything",
+                 [this](const std::string& name) { names_.push_back(name); });
+    flags.toggle("--list", "List the experiments, and measure nothing", list_);
+    flags.values("--case", "TEXT", "Only the cases whose name contains this",
+                 [this](const std::string& text) { filters_.push_back(text); });
+    flags.count("--runs", "Runs of each case, interleaved (5)", options_.runs, 1, 1000);
+    flags.duration("--duration", "The length of each run (200ms)", options_.length.duration);
+    flags.count("--frames", "The length of each run in messages, instead of --duration",
+                options_.length.messages, 1, 1'000'000'000'000);
+    flags.value("--rate", "HZ|max", "Replaces the camera's rate in the experiments on frames",
+                [this](const std::string& text) { frame_rate_hz_ = parse_frame_rate(text); });
+    flags.example("bench latency throughput");
+    flags.example("bench processes --case '1024 slots' --frames 1e6 --rate max --runs 1");
+  }
+
+  Exit run(Invocation& invocation) override {
+    if (list_) return list(invocation);
+    if (options_.length.duration <= Duration{} ||
+        options_.length.duration > std::chrono::hours(1)) {
+      throw bad_input("a run cannot last {}: give --duration from 1ms to 1h",
+                      format_duration(options_.length.duration));
+    }
+    const std::vector<bench::Experiment> experiments = chosen();
+    options_.stop = invocation.stop_token();
+    bench::Report report{.machine = bench::describe_machine(),
+                         .method = bench::describe_method(options_)};
+    invocation.say(fmt::format("{}; {}", report.machine, report.method));
+    for (const bench::Experiment& experiment : experiments) {
+      if (options_.stop.stop_requested()) break;
+      options_.on_progress = [&](std::size_t done, std::size_t total) {
+        invocation.progress(experiment.name, done, total);
+      };
+      show(invocation, report.experiments.emplace_back(bench::conduct(experiment, options_)));
+    }
+    invocation.result().update(bench::to_json(report));
+    const bool lost = std::ranges::any_of(report.experiments, &bench::Findings::lost_any);
+    return lost ? Exit::incomplete : Exit::success;
+  }
+
+ private:
+  static double parse_frame_rate(const std::string& text) {
+    if (text == "max") return 0;
+    const double rate = parse_number(text);
+    if (rate < 1 || rate > 1e7) {
+      throw bad_input("{} is not a rate: give 1 to 10000000 Hz, or max", in_quotes(text));
+    }
+    return rate;
+  }
+
+  static void show(Invocation& invocation, const bench::Findings& findings) {
+    invocation.say("");
+    invocation.say(fmt::format("{}: {}", findings.name, findings.title));
+    for (const auto& line : align_table(bench::table_of(findings), 1)) invocation.say(line);
+    for (const auto& line : bench::remarks_on(findings)) invocation.say(line);
+  }
+
+  [[nodiscard]] std::vector<bench::Experiment> all() const {
+    std::vector<bench::Experiment> experiments = bench::ring_experiments();
+    std::ranges::move(bench::paper_experiments(frame_rate_hz_), std::back_inserter(experiments));
+    return experiments;
+  }
+
+  Exit list(Invocation& invocation) const {
+    std::vector<TableRow> rows{{"experiment", "measures", "by default", "cases"}};
+    for (const bench::Experiment& each : all()) {
+      rows.push_back(
+          {each.name, each.title, each.usual ? "yes" : "no", std::to_string(each.cases.size())});
+      invocation.result()["experiments"].push_back({{"name", each.name}, {"title", each.title}});
+    }
+    for (const auto& line : align_table(rows, 3)) invocation.say(line);
+    return Exit::success;
+  }
+
+  [[nodiscard]] std::vector<bench::Experiment> chosen() const {
+    std::vector<bench::Experiment> experiments = all();
+    for (const std::string& name : names_) {
+      if (name != "all" && std::ranges::count(experiments, name, &bench::Experiment::name) == 0) {
+        throw bad_input("{} is not an experiment: `ringside bench --list` names them",
+                        in_quotes(name));
+      }
+    }
+    const auto named = [this](const std::string& name) {
+      return std::ranges::count(names_, name) != 0;
+    };
+    std::erase_if(experiments, [&](const bench::Experiment& each) {
+      return names_.empty() ? !each.usual : !named("all") && !named(each.name);
+    });
+    if (filters_.empty()) return experiments;
+    for (bench::Experiment& experiment : experiments) {
+      std::erase_if(experiment.cases, [this](const bench::Case& each) {
+        return std::ranges::none_of(filters_, [&](const std::string& text) {
+          return each.name.find(text) != std::string::npos;
+        });
+      });
+    }
+    std::erase_if(experiments, [](const bench::Experiment& each) { return each.cases.empty(); });
+    if (experiments.empty()) {
+      throw bad_input("no case's name contains {}: give part of a row's name, or leave out --case",
+                      in_quotes(filters_.front()));
+    }
+    return experiments;
+  }
+
+  std::vector<std::string> names_;
+  std::vector<std::string> filters_;
+  bool list_ = false;
+  std::optional<double> frame_rate_hz_;
+  bench::RunOptions options_;
+};
+
+const bool bench_registered = register_command<BenchCommand>("bench");
+
+}  // namespace
+}  // namespace ringside::cli

@@ -1,0 +1,39 @@
+#include "core/bench/shared_array.hpp"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cerrno>
+
+#include "core/os/errors.hpp"
+#include "core/os/mapping.hpp"
+#include "core/os/process.hpp"
+#include "core/os/units.hpp"
+
+namespace ringside::bench {
+
+SharedBytes::SharedBytes(std::size_t size) : size_(std::max<std::size_t>(size, 1)) {
+  const auto available = os::available_memory();
+  void* const memory =
+      available && size_ > *available / 2
+          ? MAP_FAILED
+          : ::mmap(nullptr, size_, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (memory == MAP_FAILED) {
+    throw failure("this case needs {} of memory, too much of what is free: shorten the run",
+                  format_size(size_));
+  }
+  data_ = static_cast<std::byte*>(memory);
+}
+
+SharedBytes::~SharedBytes() { ::munmap(data_, size_); }
+
+void SharedBytes::fault_in() const noexcept {
+  if (::madvise(data_, size_, MADV_POPULATE_WRITE) == 0) return;
+  // Kernels before 5.14 lack that advice.
+  for (std::size_t page = 0; page < size_; page += os::page_size()) {
+    std::atomic_ref(*reinterpret_cast<unsigned char*>(data_ + page)).fetch_add(0);
+  }
+}
+
+}  // namespace ringside::bench
