@@ -38,6 +38,7 @@ struct RunInfo {
   std::uint64_t slots = 0;
   std::uint64_t max_size = 0;
   std::uint64_t arena_size = 0;
+  std::uint64_t spill_size = 0;
   std::uint64_t capacity = 0;  ///< How many blocks of `max_size` the ring holds.
   Overflow overflow = Overflow::block;
   double rate_hz = 0;
@@ -74,7 +75,8 @@ struct ConsumerSnapshot : Participant {
   std::uint64_t cursor = 0;
   Ledger ledger;              ///< `pending` is its lag.
   std::uint64_t charged = 0;  ///< Blocks dropped because it had filled the ring.
-  Histogram latency;          ///< Since it attached.
+  std::string group;
+  Histogram latency;  ///< Since it attached.
 };
 
 struct Snapshot {

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <stop_token>
 #include <string>
@@ -14,6 +16,25 @@ namespace ringside {
 
 class Producer;
 
+/// A block, read in place. The bytes can be trusted only once its release has returned true.
+struct BlockView {
+  std::span<const std::byte> bytes;
+  std::uint64_t sequence = 0;
+  Clock::time_point published{};
+  Tags tags{};
+  bool urgent = false;
+};
+
+/// What a stage does with blocks that the consumer before it never released, being dead or absent.
+enum class IfGone : std::uint8_t { skip, deliver };
+
+/// What a group does with the blocks that a worker held when it died.
+enum class OnDeath : std::uint8_t {
+  retry,    ///< Another worker gets them.
+  pass_on,  ///< No worker does, so they are `missed`; stages after the group still get them.
+  discard,  ///< Nobody does.
+};
+
 struct ConsumerOptions {
   std::string name = "consumer";  ///< Shown by `ringside status`: up to 63 bytes.
   Delivery delivery = Delivery::ordered;
@@ -24,14 +45,20 @@ struct ConsumerOptions {
   /// A consumer that was waiting before the run began always does.
   bool from_start = false;
   std::stop_token cancel{};  ///< Ends the wait for the ring with an `Error` of kind `cancelled`.
-};
 
-/// A block, read in place. The bytes can be trusted only once its release has returned true.
-struct BlockView {
-  std::span<const std::byte> bytes;
-  std::uint64_t sequence = 0;
-  Clock::time_point published{};
-  Tags tags{};
+  // Stations, as docs/stations.md describes them. Blocks passed over count as `skipped`.
+  std::array<std::optional<std::uint64_t>, 4> tags{};  ///< Takes the blocks with these values.
+  std::function<bool(const BlockView&)> select{};      ///< Takes the blocks that this accepts.
+  /// Never holds the producer, and keeps no more than this many blocks waiting; 0 for no bound.
+  std::uint64_t max_lag = 0;
+  /// Sees a block only once the consumer or group of this name has released it.
+  std::string after{};
+  IfGone if_gone = IfGone::skip;
+  /// Shares the stream with the other workers of this group: each block goes to one of them.
+  std::string group{};
+  OnDeath on_death = OnDeath::retry;
+  std::uint32_t max_attempts = 3;  ///< A block that has killed this many workers is set aside.
+  bool urgent_first = false;       ///< Urgent blocks overtake this consumer's backlog.
 };
 
 /// Blocks that a consumer has taken and not yet released, in sequence order and with no loss among
@@ -77,6 +104,7 @@ class Block {
   [[nodiscard]] std::uint64_t sequence() const noexcept { return sequence_; }
   [[nodiscard]] Clock::time_point published() const noexcept { return published_; }
   [[nodiscard]] Tags tags() const noexcept { return view().tags; }
+  [[nodiscard]] bool urgent() const noexcept { return view().urgent; }
   /// What was lost just before this block. Ask before the release.
   [[nodiscard]] Gap gap() const noexcept { return batch_.gap(); }
 

@@ -29,6 +29,11 @@ struct ProducerOptions {
   /// Hears how much of the ring's memory has been reserved, which takes seconds for gigabytes.
   /// It may throw to give up.
   std::function<void(std::uint64_t done, std::uint64_t total)> on_progress{};
+  /// Room for this many blocks of `max_size` is kept back for `claim_urgent`.
+  std::uint64_t urgent_slots = 0;
+  /// Lets blocks above `max_size` take memory of their own for as long as the ring holds them, up
+  /// to this many bytes at once.
+  std::uint64_t spill_size = 0;
 };
 
 /// Room for one block, to be filled in place. It is abandoned unless committed, and must not
@@ -79,6 +84,8 @@ class Producer {
   /// Makes room for a block. A `drop` ring never waits. A failed claim counts nothing: see `drop`.
   /// Throws if the claims that are still open leave no room however long it waits.
   Result<Claim> claim(std::size_t size, Duration timeout = forever);
+  /// The same for a block that overtakes the backlog of consumers with `urgent_first`.
+  Result<Claim> claim_urgent(std::size_t size, Duration timeout = forever);
   /// Commits the oldest open claims, given in claim order, for the price of one.
   void commit(std::span<Claim> claims);
   /// Accounts for blocks that the source had but will not publish.
