@@ -1,0 +1,7 @@
+#include "grabber/clips/formats.hpp"
+#include "tests/fuzz/clip_fuzzing.hpp"
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  using namespace ringside;
+  return test::fuzz_clip(data, size, grabber::is_tiff, grabber::open_tiff);
+}
