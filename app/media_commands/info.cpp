@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/cli/command.hpp"
+#include "core/frame/json_object.hpp"
 #include "core/frame/pixels.hpp"
 #include "core/frame/profile.hpp"
 #include "core/os/text.hpp"
@@ -25,7 +26,6 @@ class InfoSheet {
 
   void frames(const grabber::ClipInfo& clip, std::optional<Duration> duration) {
     const frame::FormatTraits& traits = frame::traits_of(clip.image.format);
-    const auto details = nlohmann::json::parse(clip.details, nullptr, false);
     invocation_->result().update(
         {{"kind", clip.kind},
          {"frames", clip.frames},
@@ -36,7 +36,7 @@ class InfoSheet {
          {"bit_depth", traits.depth},
          {"rate_hz", clip.rate_hz > 0 ? nlohmann::json(clip.rate_hz) : nlohmann::json()},
          {"seconds", duration ? nlohmann::json(to_seconds(*duration)) : nlohmann::json()},
-         {"details", details.is_object() ? details : nlohmann::json::object()}});
+         {"details", frame::parse_object(clip.details).value_or(nlohmann::json::object())}});
     line("kind", clip.kind);
     line("frames", fmt::format("{} of {}x{} {}", format_count(clip.frames), clip.image.width,
                                clip.image.height, traits.name));

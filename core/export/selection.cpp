@@ -5,6 +5,7 @@
 #include <cstring>
 #include <nlohmann/json.hpp>
 
+#include "core/frame/json_object.hpp"
 #include "core/os/errors.hpp"
 #include "core/os/text.hpp"
 #include "core/os/units.hpp"
@@ -40,7 +41,7 @@ PixelFormat exported_format(PixelFormat stored, const Region& region) {
 
 /// The rate of a file that was replayed as fast as it could be.
 double rate_of_replayed_file(const StreamInfo& stream) {
-  const auto details = nlohmann::json::parse(stream.details, nullptr, false);
+  const auto details = frame::parse_object(stream.details).value_or(nlohmann::json::object());
   const nlohmann::json::json_pointer rate("/file/rate_hz");
   return details.contains(rate) && details[rate].is_number() ? details[rate].get<double>() : 0;
 }
@@ -51,19 +52,24 @@ double recorded_interval(const recording::Reader& reader) {
   const recording::Manifest& manifest = reader.manifest();
   const recording::FrameRecord first = reader.frame(0);
   const recording::FrameRecord last = reader.frame(reader.frame_count() - 1);
+  const auto every = static_cast<double>(manifest.every);
   double measured = 0;
-  if (first.known && last.known && last.stamp.id > first.stamp.id &&
-      last.shot_time > first.shot_time) {
-    measured = (to_seconds(last.shot_time) - to_seconds(first.shot_time)) /
-               static_cast<double>(last.stamp.id - first.stamp.id);
+  if (first.known && last.known && last.shot_time > first.shot_time) {
+    auto steps = static_cast<double>(last.index);
+    for (const recording::GapRecord& gap : reader.gaps()) {
+      if (gap.before_frame != 0 && gap.before_frame <= last.index) {
+        steps += static_cast<double>(gap.count) / every;
+      }
+    }
+    measured = (to_seconds(last.shot_time) - to_seconds(first.shot_time)) / steps;
   }
   double interval = measured;
   for (const double rate : {rate_of_replayed_file(manifest.stream), manifest.stream.rate_hz}) {
-    const bool contradicted =
-        reader.time_base().camera_clock && measured > 0 && std::abs((measured * rate) - 1) > 0.02;
-    if (rate > 0 && !contradicted) interval = 1 / rate;
+    const bool contradicted = reader.time_base().camera_clock && measured > 0 &&
+                              std::abs((measured * rate / every) - 1) > 0.02;
+    if (rate > 0 && !contradicted) interval = every / rate;
   }
-  return interval * static_cast<double>(manifest.every);
+  return interval;
 }
 
 }  // namespace

@@ -84,6 +84,7 @@ const AVPacket* VideoDecoder::next_packet() {
     } else if (status < 0) {
       throw damaged(name_, ffmpeg::reason(status));
     } else if (packet_->stream_index == stream_->index && packet_->size > 0) {
+      met_key_frame_ = met_key_frame_ || (packet_->flags & AV_PKT_FLAG_KEY) != 0;
       return packet_.get();
     }
   }
@@ -97,7 +98,8 @@ const AVFrame* VideoDecoder::next_picture() {
     if (status >= 0) return picture_.get();
     if (status == AVERROR_EOF) return nullptr;
     if (status == AVERROR(EAGAIN)) status = avcodec_send_packet(codec_.get(), next_packet());
-    if (status >= 0) continue;
+    // A captured stream can begin between two key frames.
+    if (status >= 0 || (!met_key_frame_ && packet_->size > 0)) continue;
     // Some containers pass on a last packet that is short as if it were whole.
     if (cut_ || next_packet() != nullptr) throw damaged(name_, ffmpeg::reason(status));
     cut_ = true;

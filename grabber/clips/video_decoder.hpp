@@ -36,6 +36,7 @@ class VideoDecoder {
   ffmpeg::Owned<AVPacket> packet_{av_packet_alloc()};
   ffmpeg::Owned<AVFrame> picture_{av_frame_alloc()};
   bool cut_ = false;
+  bool met_key_frame_ = false;
 };
 
 }  // namespace ringside::grabber

@@ -1,6 +1,6 @@
 """Measures exports against `cp`, and has other programs read the large ones back.
 
-Usage: export_speed.py speed|large|seek [--bin DIR] [--folder DIR] [--frames N] [--rounds N]
+Usage: export_speed.py speed|large|seek|raw [--bin DIR] [--folder DIR] [--frames N] [--rounds N]
 """
 
 import argparse
@@ -109,8 +109,23 @@ def seek(ringside, frames, rounds):
         print(f"{frames:>9,} frames  {name:7}{seconds:5.2f} s {memory:4.0f} MiB")
 
 
+def raw(ringside, frames, _rounds):
+    """A raw file replays in bounded memory, however long it is."""
+    path = ringside.folder / "sparse.raw"
+    with path.open("wb") as file:
+        file.truncate(frames * 200 * 200)
+    flags = ("--source", path, "--size", "200x200", "--rate", "max", "--slots", 16)
+    _, memory = timed(ringside.program, "grab", "--ring", ringside.new_ring(), *flags)
+    print(f"{path.stat().st_size / 1e9:.1f} GB replayed in {memory:.0f} MiB")
+
+
 def main():
-    measures = {"speed": (speed, 11_000), "large": (large, 110_000), "seek": (seek, 2_000_000)}
+    measures = {
+        "speed": (speed, 11_000),
+        "large": (large, 110_000),
+        "seek": (seek, 2_000_000),
+        "raw": (raw, 110_000),
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("measure", choices=measures)
     parser.add_argument("--bin", type=Path, default=ROOT / "build/bin")

@@ -9,6 +9,7 @@ import xml.etree.ElementTree as ET
 import zlib
 
 import h5py
+import makers
 import numpy as np
 import pytest
 import tifffile
@@ -155,6 +156,16 @@ def test_tiff_speaks_imagej_and_ome(ringside, shot):
     assert times == [page["shot_time_s"] for page in pages]
     notes = {item.get("K"): item.text for item in ome.iterfind(".//{*}M")}
     assert notes.items() >= {**facts, "note.1": NOTE.replace("\x1b", "\ufffd")}.items()
+
+
+def test_interval_is_the_footages_whatever_the_speed_of_its_replay(ringside):
+    cine = makers.cine(FRAMES, times=[i / 1000 for i in range(12)])
+    (ringside.folder / "a.cine").write_bytes(cine)
+    recording = record(ringside, "a.cine", "--rate", 200)
+    with tifffile.TiffFile(export(ringside, recording, "a.tif")) as tiff:
+        assert tiff.imagej_metadata["finterval"] == 0.001
+    rows = table(export(ringside, recording, "a.csv"))
+    assert [int(row["camera_time_ns"]) for row in rows] == [i * 10**6 for i in range(12)]
 
 
 def test_info_gives_a_recordings_shot(ringside, shot):

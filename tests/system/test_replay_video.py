@@ -56,6 +56,14 @@ def test_lossy_video_has_every_frame_in_order(clips, tmp_path, name, flags):
         clips.check_cuts(path, clip.frames, cuts=40)
 
 
+def test_stream_that_begins_between_key_frames(clips, tmp_path):
+    flags = ("-c:v", "libx264", "-g", 10, "-bf", 0, "-sc_threshold", 0, "-pix_fmt", "yuv420p")
+    path = encode(tmp_path / "a.ts", smooth(30, 48, 64), "gray", *flags)
+    whole = clips.read(path).frames
+    ffmpeg("-i", f"file:{path}", "-c", "copy", "-ss", 0.1, "-copyinkf", tmp_path / "late.ts")
+    same(clips.read(tmp_path / "late.ts").frames, whole[10:])
+
+
 def test_uneven_video_is_paced_by_its_times(clips, tmp_path):
     uneven = ("-vf", "setpts=N*N", "-vsync", "passthrough", "-c:v", "ffv1")
     clip = clips.read(encode(tmp_path / "a.mkv", noise((5, 8, 8)), "gray", *uneven))
