@@ -15,6 +15,11 @@ set_source_files_properties(consumers/image_condition.cpp PROPERTIES COMPILE_OPT
 add_library(ringside_internals INTERFACE)
 target_link_libraries(ringside_internals INTERFACE ringside_consumers)
 
+# The rest is not part of Ringside::core, so other projects and the wheel need none of its libraries.
+if(NOT RINGSIDE_PROGRAMS AND NOT RINGSIDE_TESTS)
+  return()
+endif()
+
 pkg_check_modules(png REQUIRED IMPORTED_TARGET GLOBAL libpng)
 ringside_library(diagnostics diagnostics PUBLIC ringside_internals PRIVATE PkgConfig::png)
 ringside_library(bench bench PUBLIC ringside_diagnostics)

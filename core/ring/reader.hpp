@@ -29,6 +29,9 @@ class Reader {
   [[nodiscard]] Ledger ledger() const noexcept { return cursor_.account().ledger(region_.head()); }
   [[nodiscard]] Drops dropped() const noexcept;
   [[nodiscard]] const ring::Membership& member() const noexcept { return member_; }
+  [[nodiscard]] const std::shared_ptr<os::MirroredMapping>& arena() const noexcept {
+    return arena_;
+  }
 
  private:
   void join(bool from_start);

@@ -1,0 +1,130 @@
+#include "app/python/native/intake.hpp"
+#include "app/python/native/turns.hpp"
+#include "core/frame/pixels.hpp"
+
+namespace ringside::python {
+namespace {
+
+using Tally = std::array<std::uint64_t, 5>;  // The fields of `Ledger` in _consumer.py.
+
+Tally tally_of(Intake& intake) {
+  const Ledger ledger = intake.ring().ledger();
+  return {ledger.received, ledger.missed, ledger.skipped, ledger.pending,
+          intake.ring().dropped().total()};
+}
+
+py::tuple tuple_of(const Intake::Taken& taken) {
+  return py::make_tuple(to_string(taken.end), bytes_of(taken.stamps), taken.offsets, taken.missed,
+                        taken.dropped);
+}
+
+class BoundConsumer {
+ public:
+  explicit BoundConsumer(std::unique_ptr<Intake> intake)
+      : planes_(intake->planes()), intake_(std::move(intake)) {}
+
+  [[nodiscard]] py::dict stream() const { return planes_.describe(); }
+
+  py::tuple copy(std::uint32_t most, const py::sequence& arrays, double seconds) {
+    if (most == 0) throw bad_input("a batch cannot hold 0 frames: give 1 or more");
+    std::vector<Destination> pinned;
+    std::vector<std::span<std::byte>> out;
+    for (std::size_t index = 0; index < planes_.count(); ++index) {
+      const std::size_t size = most * frame::unpacked_size(planes_.image(index));
+      out.push_back(pinned.emplace_back(py::object(arrays[index]), size).bytes());
+    }
+    const Clock::time_point deadline = end_of_wait(seconds);
+    return tuple_of(
+        intake_.use([&](Intake& intake) { return intake.copy(most, out, time_until(deadline)); }));
+  }
+
+  py::tuple lend(double seconds) {
+    const Clock::time_point deadline = end_of_wait(seconds);
+    return tuple_of(intake_.use([&](Intake& intake) { return intake.lend(time_until(deadline)); }));
+  }
+
+  void release() {
+    intake_.use([](Intake& intake) { intake.release(); });
+  }
+
+  /// The arena, and a function that says whether it still holds a sequence. Both outlive `close`.
+  py::tuple arena() {
+    const auto [memory, run] =
+        intake_.use([](const Intake& intake) { return std::pair(intake.arena(), intake.run()); });
+    const auto holds = [observer = run](std::uint64_t sequence) {
+      return still_holds(observer, sequence);
+    };
+    return py::make_tuple(Memory(memory), py::cpp_function(holds));
+  }
+
+  py::list triggers() {
+    const auto [found, anchor] = intake_.use([](Intake& intake) {
+      return std::pair(intake.new_triggers(), intake.run().info().anchor);
+    });
+    py::list rows;
+    for (const ring::Trigger& trigger : found) {
+      rows.append(py::make_tuple(trigger.sequence, trigger.time.time_since_epoch().count(),
+                                 anchor.epoch_time(trigger.time).count(), text_of(trigger.source)));
+    }
+    return rows;
+  }
+
+  Tally ledger() {
+    return intake_.take_turn([&](Intake* intake) { return intake ? tally_of(*intake) : last_; });
+  }
+
+  void close() {
+    intake_.close([&](Intake& intake) {
+      intake.release();
+      last_ = tally_of(intake);
+    });
+  }
+
+ private:
+  Planes planes_;
+  Turns<Intake> intake_;
+  Tally last_{};
+};
+
+std::unique_ptr<BoundConsumer> attach(const std::string& ring, const py::dict& given) {
+  const auto text = [&given](const char* key) { return given[key].cast<std::string>(); };
+  ConsumerOptions options{
+      .name = text("name"),
+      .delivery = choose("delivery", text("delivery"),
+                         {Delivery::ordered, Delivery::holding, Delivery::latest}),
+      .wait = choose("wait", text("wait"), {Wait::spin, Wait::yield, Wait::futex, Wait::adaptive}),
+      .every = given["every"].cast<std::uint64_t>(),
+      .attach_timeout = duration_of(given["timeout"].cast<double>()),
+      .from_start = given["from_start"].cast<bool>(),
+      .max_lag = given["max_lag"].cast<std::uint64_t>(),
+      .after = text("after"),
+      .if_gone = static_cast<IfGone>(index_of("if_gone", text("if_gone"), {"skip", "deliver"})),
+      .group = text("group"),
+      .on_death = static_cast<OnDeath>(
+          index_of("on_death", text("on_death"), {"retry", "pass_on", "discard"})),
+      .max_attempts = given["max_attempts"].cast<std::uint32_t>()};
+  const auto plane = given["plane"].cast<PlaneChoice>();
+  std::unique_ptr<Intake> intake;
+  run_interruptibly([&](const std::stop_token& stop) {
+    options.cancel = stop;
+    intake = std::make_unique<Intake>(ring, options, plane);
+  });
+  return std::make_unique<BoundConsumer>(std::move(intake));
+}
+
+}  // namespace
+
+void bind_consumer(py::module_& module) {
+  py::class_<BoundConsumer>(module, "Consumer")
+      .def(py::init(&attach))
+      .def("stream", &BoundConsumer::stream)
+      .def("copy", &BoundConsumer::copy)
+      .def("lend", &BoundConsumer::lend)
+      .def("release", &BoundConsumer::release)
+      .def("arena", &BoundConsumer::arena)
+      .def("triggers", &BoundConsumer::triggers)
+      .def("ledger", &BoundConsumer::ledger)
+      .def("close", &BoundConsumer::close);
+}
+
+}  // namespace ringside::python

@@ -1,0 +1,53 @@
+#include <nlohmann/json.hpp>
+
+#include "app/cli/ring_status.hpp"
+#include "app/python/native/interpreter.hpp"
+#include "core/ring/name.hpp"
+#include "core/ring/observer.hpp"
+#include "ringside/trigger.hpp"
+
+namespace ringside::python {
+namespace {
+
+std::string status_of(const std::string& name) {
+  const WithoutGil released;
+  const ring::Observer run = ring::Observer::open(name);
+  return cli::status_json(run.info(), run.snapshot())
+      .dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+std::tuple<std::uint64_t, std::int64_t, std::int64_t> fire(const std::string& ring,
+                                                           const std::string& source,
+                                                           std::int64_t host_time_ns) {
+  const WithoutGil released;
+  const TriggerStamp stamp = TriggerSender::open(ring).fire(
+      {.source = source, .time = Clock::time_point(Duration(host_time_ns))});
+  return {stamp.sequence, stamp.time.time_since_epoch().count(), stamp.utc.count()};
+}
+
+// NOLINTNEXTLINE(performance-unnecessary-value-param): pybind11 fixes the signature.
+void translate_error(std::exception_ptr thrown) {
+  try {
+    std::rethrow_exception(thrown);
+  } catch (const Error& error) {
+    const char* name = error.kind() == Error::Kind::bad_input ? "BadInput" : "Error";
+    PyErr_SetObject(py::module_::import("ringside._errors").attr(name).ptr(),
+                    text_of(error.what()).ptr());
+  }
+}
+
+}  // namespace
+}  // namespace ringside::python
+
+PYBIND11_MODULE(_native, module) {
+  namespace python = ringside::python;
+  pybind11::register_local_exception_translator(python::translate_error);
+  python::bind_memory(module);
+  python::bind_consumer(module);
+  python::bind_producer(module);
+  python::bind_recording(module);
+  module.attr("version") = RINGSIDE_VERSION;
+  module.def("rings", &ringside::ring::list_names);
+  module.def("status", &python::status_of);
+  module.def("trigger", &python::fire);
+}
