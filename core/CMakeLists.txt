@@ -2,6 +2,8 @@ include(${PROJECT_SOURCE_DIR}/scripts/cmake/core_dependencies.cmake)
 
 ringside_library(os os PUBLIC Threads::Threads Boost::headers fmt::fmt)
 ringside_library(ring ring PUBLIC ringside_os)
+# Or no call between its functions could be inlined, as it is position-independent.
+target_compile_options(ringside_ring PRIVATE -fno-semantic-interposition)
 ringside_library(frame frame
   PUBLIC ringside_ring nlohmann_json::nlohmann_json
   PRIVATE PkgConfig::isal PkgConfig::zlib tomlplusplus::tomlplusplus)

@@ -8,7 +8,7 @@ namespace ringside::detail {
 /// The door from the public classes to what is behind them.
 struct Access {
   static Producer wrap(std::unique_ptr<Writer> writer) { return Producer(std::move(writer)); }
-  static const Writer& writer(const Producer& producer) noexcept { return *producer.writer_; }
+  static Writer& writer(const Producer& producer) noexcept { return *producer.writer_; }
   static Reader& reader(const Consumer& consumer) noexcept { return *consumer.reader_; }
 };
 

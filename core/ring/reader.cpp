@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/ring/hot_path.hpp"
+
 namespace ringside::detail {
 
 Reader::Reader(const std::shared_ptr<ring::Region>& region,
@@ -71,7 +73,7 @@ Result<Batch> Reader::take(std::size_t most, Duration timeout) {
   }
 }
 
-Hold* Reader::gather(std::size_t most) {
+RINGSIDE_HOT Hold* Reader::gather(std::size_t most) {
   using Outcome = ring::DescriptorDecoder::Outcome;
   std::vector<BlockView>& blocks = cursor_.spare().blocks;
   blocks.clear();
@@ -82,7 +84,10 @@ Hold* Reader::gather(std::size_t most) {
   std::optional<Drops> new_drops;
   for (; blocks.size() < most && sequence != limit && stamp(slot) == sequence + 1; ++sequence) {
     if (every_ == 1 || sequence % every_ == 0) {
-      const Outcome outcome = decoder_.decode(slots_[slot], sequence, blocks.emplace_back());
+      BlockView& block = blocks.emplace_back();
+      const Outcome outcome = decoder_.decode(slots_[slot], sequence, block);
+      // The first bytes are on their way while the clock is read.
+      ring::prefetch_to_read(block.bytes.data());
       if (outcome != Outcome::plain) [[unlikely]] {
         const Drops totals = ring::peek(slots_[slot].dropped);
         if (outcome == Outcome::has_drops && blocks.size() == 1 && totals != dropped_) {
@@ -117,7 +122,7 @@ Hold* Reader::gather(std::size_t most) {
 
 /// The first block from `sequence` on whose descriptor and bytes, as read before this call, were
 /// not being overwritten.
-std::uint64_t Reader::intact_from(std::uint64_t sequence) const noexcept {
+RINGSIDE_HOT std::uint64_t Reader::intact_from(std::uint64_t sequence) const noexcept {
   std::atomic_thread_fence(
       std::memory_order_acquire);  // [overwrite] pairs with Writer::reclaim_for
   // A holder need not read `oldest`, which would take that line from the producer at every block.
@@ -137,7 +142,7 @@ std::size_t Reader::release(Hold& hold) noexcept {
   return overwritten;
 }
 
-void Reader::record_latencies(const Hold& hold) noexcept {
+RINGSIDE_HOT void Reader::record_latencies(const Hold& hold) noexcept {
   const Clock::time_point now = Clock::now();
   const auto latency_of = [now](const BlockView& block) {
     return static_cast<std::uint64_t>(std::max(now - block.published, Duration{}).count());
@@ -149,6 +154,9 @@ void Reader::record_latencies(const Hold& hold) noexcept {
   const std::uint64_t longest = latency_of(hold.blocks.front());
   if (longest > ring::peek(telemetry_.max_latency_ns)) {
     ring::poke(telemetry_.max_latency_ns, longest);
+  }
+  if (trace_ != nullptr) [[unlikely]] {
+    for (const BlockView& block : hold.blocks) trace_->add(block.sequence, block.published, now);
   }
   last_published_ = hold.blocks.back().published;
   last_sign_of_life_ = now;

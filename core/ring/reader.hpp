@@ -4,6 +4,7 @@
 
 #include "core/ring/cursor.hpp"
 #include "core/ring/descriptor.hpp"
+#include "core/ring/trace.hpp"
 #include "core/ring/waiter.hpp"
 
 namespace ringside::detail {
@@ -23,6 +24,7 @@ class Reader {
   void interrupt() noexcept;
   /// Catches up with what others have asked or done. True, once, after an interruption.
   [[nodiscard]] bool take_interruption();
+  void trace_to(ring::Trace& trace) noexcept { trace_ = &trace; }
 
   [[nodiscard]] End end() const noexcept { return end_; }
   [[nodiscard]] Gap final_gap() const noexcept { return end_ == End::running ? Gap{} : gap_; }
@@ -84,6 +86,7 @@ class Reader {
   Clock::time_point last_sign_of_life_ = Clock::now();
   std::atomic<bool> interrupted_{false};
   ring::Waiter waiter_;
+  ring::Trace* trace_ = nullptr;
 };
 
 }  // namespace ringside::detail

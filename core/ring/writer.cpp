@@ -4,6 +4,7 @@
 
 #include "core/os/errors.hpp"
 #include "core/os/scheduling.hpp"
+#include "core/ring/hot_path.hpp"
 #include "core/ring/stamped.hpp"
 
 namespace ringside::detail {
@@ -12,6 +13,17 @@ namespace {
 Duration stall_timeout_of(const ProducerOptions& options) {
   const Duration usual = options.overflow == Overflow::drop ? std::chrono::seconds(2) : forever;
   return options.stall_timeout.value_or(usual);
+}
+
+[[noreturn, gnu::noinline]] void refuse_another_claim(std::uint64_t open) {
+  throw bad_input(
+      "{} open claims leave no room for another: commit or abandon one first, or make the ring "
+      "larger",
+      open);
+}
+
+[[noreturn, gnu::noinline]] void refuse_commit(const char* sentence) {
+  throw bad_input("{}", sentence);
 }
 
 }  // namespace
@@ -55,14 +67,11 @@ Result<Claim> Writer::claim(std::size_t size, Duration timeout) {
   return claim;
 }
 
-Status Writer::reclaim_for(std::uint64_t bytes, Duration timeout) {
+RINGSIDE_HOT Status Writer::reclaim_for(std::uint64_t bytes, Duration timeout) {
   const std::uint64_t end = next_.position + bytes;
   if (claims_.count() != 0 &&
       (claims_.count() == slot_count_ || end - claims_.first().position > arena_size_)) {
-    throw bad_input(
-        "{} open claims leave no room for another: commit or abandon one first, or "
-        "make the ring larger",
-        claims_.count());
+    refuse_another_claim(claims_.count());
   }
   std::uint64_t oldest = oldest_;
   std::uint64_t slot = oldest_slot_;
@@ -118,21 +127,23 @@ Status Writer::wait_until_free(std::uint64_t needed, Duration timeout) {
   }
 }
 
-void Writer::check_order(std::span<const Claim> claims) const {
+RINGSIDE_HOT void Writer::check_order(std::span<const Claim> claims) const {
   const Claim* earlier = nullptr;
   for (const Claim& claim : claims) {
     if (claim.writer_ != this) {
-      throw bad_input("this claim is not open on this ring: commit each claim once");
+      refuse_commit("this claim is not open on this ring: commit each claim once");
     }
     if (earlier != nullptr ? claim.ticket_ != claims_.after(earlier->ticket_)
                            : !claims_.is_first(claim.ticket_)) {
-      throw bad_input("an earlier claim is still open: commit or abandon claims in their order");
+      refuse_commit("an earlier claim is still open: commit or abandon claims in their order");
     }
     earlier = &claim;
   }
 }
 
 std::uint64_t Writer::commit(std::span<Claim> claims) {
+  // The line is on its way from the waiting consumer while the clock is read.
+  ring::prefetch_to_write(slots_ + head_slot_);
   refuse_unless_writable();
   check_order(claims);
   const std::uint64_t first = head_;
@@ -149,10 +160,15 @@ std::uint64_t Writer::commit(std::span<Claim> claims) {
   if (control_.consumers_sleep.load(std::memory_order_relaxed) != 0) {
     control_.blocks_published.wake();
   }
+  if (trace_ != nullptr) [[unlikely]] {
+    for (std::uint64_t sequence = first; sequence != head_; ++sequence) {
+      trace_->add(sequence, ring::to_time(now), ring::to_time(now));
+    }
+  }
   return first;
 }
 
-void Writer::describe(const Claim& claim, std::uint64_t now) noexcept {
+RINGSIDE_HOT void Writer::describe(const Claim& claim, std::uint64_t now) noexcept {
   ring::layout::Descriptor& slot = slots_[head_slot_];
   std::uint64_t size = claim.bytes_.size();
   if (has_dropped_) [[unlikely]] {
@@ -207,16 +223,16 @@ void Writer::interrupt() noexcept {
   control_.room_made.wake();
 }
 
-bool Writer::take_interruption() noexcept {
+RINGSIDE_HOT bool Writer::take_interruption() noexcept {
   return (interrupted_.load(std::memory_order_relaxed) && interrupted_.exchange(false)) ||
          stop_requested();
 }
 
-void Writer::refuse_unless_writable() const {
+RINGSIDE_HOT void Writer::refuse_unless_writable() const {
   if (!finished_ && !member_.inherited()) [[likely]]
     return;
   member_.refuse_if_inherited();
-  throw bad_input("the run has ended: commit and drop before `finish`");
+  refuse_commit("the run has ended: commit and drop before `finish`");
 }
 
 }  // namespace ringside::detail

@@ -7,6 +7,7 @@
 #include "core/ring/holders.hpp"
 #include "core/ring/membership.hpp"
 #include "core/ring/open_claims.hpp"
+#include "core/ring/trace.hpp"
 #include "ringside/producer.hpp"
 
 namespace ringside::detail {
@@ -29,6 +30,7 @@ class Writer {
   Status wait_for_consumers(std::size_t count, Duration timeout);
   void finish(End end) noexcept;
   void interrupt() noexcept;
+  void trace_to(ring::Trace& trace) noexcept { trace_ = &trace; }
   [[nodiscard]] bool stop_requested() const noexcept {
     return ring::SeatState::of(member_.seat()).has(ring::SeatState::stop_requested);
   }
@@ -85,6 +87,7 @@ class Writer {
   bool finished_ = false;
   std::atomic<bool> interrupted_{false};
   ring::Holders holders_;
+  ring::Trace* trace_ = nullptr;
 };
 
 }  // namespace ringside::detail
