@@ -33,6 +33,8 @@ ringside_test_program(chaos chaos test_support)
 add_test(NAME Chaos.EveryLedgerIsExact COMMAND chaos 300 1)
 add_subdirectory(fuzz)
 ringside_tests(frame core/frame)
+ringside_tests(recording core/recording)
+ringside_tests(archiver core/consumers/archiver)
 ringside_tests(diagnostics core/diagnostics ringside_diagnostics)
 
 if(RINGSIDE_MEDIA)

@@ -4,7 +4,6 @@
 #include <nlohmann/json.hpp>
 
 #include "core/consumers/archiver.hpp"
-#include "core/consumers/hook.hpp"
 #include "core/os/errors.hpp"
 #include "core/os/text.hpp"
 #include "core/os/units.hpp"
@@ -28,11 +27,6 @@ void put_result(nlohmann::json& json, const consumers::ArchiveResult& result) {
   json["end"] = to_string(result.end);
   json["complete"] = verdict.complete();
   json["verdict"] = result.verdict ? verdict.describe() : "no recording";
-}
-
-std::string hook_input(nlohmann::json json) {
-  json["schema"] = 1;
-  return json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
 }  // namespace
@@ -67,12 +61,6 @@ void declare_annotation(Flags& flags, recording::Annotation& annotation) {
   flags.value(
       "--t0-offset", "T", "Time zero is this long after the trigger; may be negative",
       [&annotation](const std::string& text) { annotation.t0_offset = parse_duration(text); });
-}
-
-void declare_hook(Flags& flags, const std::string& name, const std::string& help,
-                  std::string& program) {
-  flags.value(name, "PROGRAM", help,
-              [&program](const std::string& text) { program = consumers::Hook::locate(text); });
 }
 
 void RecordingFlags::declare(Flags& flags, const std::string& out_help) {
@@ -110,7 +98,7 @@ ArchiveTally::ArchiveTally(Invocation& invocation) : invocation_(invocation) {
   invocation_.result()["recordings"] = nlohmann::json::array();
 }
 
-std::string ArchiveTally::add(const consumers::ArchiveResult& result) {
+nlohmann::json ArchiveTally::add(const consumers::ArchiveResult& result) {
   if (!result.verdict) return {};
   const recording::Verdict& verdict = *result.verdict;
   const std::string line = fmt::format("{}: {}", result.folder.string(), verdict.describe());
@@ -134,7 +122,7 @@ std::string ArchiveTally::add(const consumers::ArchiveResult& result) {
   json["corrupt"] = corrupt;
   json["complete"] = complete_;
   if (++recordings_ <= max_listed_recordings) json["recordings"].push_back(own);
-  return hook_input(own);
+  return own;
 }
 
 Exit ArchiveTally::conclude(End end) {
@@ -161,8 +149,7 @@ void ArchiveJob::declare(Flags& flags, const std::string& out_help) {
               1);
   flags.duration("--timeout", "Wait this long for them, from the trigger (until none comes for 5s)",
                  options.timeout);
-  declare_hook(flags, "--on-alarm", "Run this on an alarm, at most once a second", on_alarm);
-  declare_hook(flags, "--on-done", "Run this after each recording, with its folder", on_done);
+  hooks.declare(flags, "Run this after each recording, with its folder");
 }
 
 void ArchiveJob::check() {
@@ -189,15 +176,10 @@ void ArchiveJob::check() {
 
 Exit ArchiveJob::run(Invocation& invocation, recording::Folder first,
                      const std::function<recording::Folder()>& next) const {
-  const auto warn = [&invocation](const std::string& sentence) { invocation.warn(sentence); };
-  consumers::Hook alarm_hook(on_alarm, consumers::Hook::for_alarms, warn);
-  consumers::Hook done_hook(on_done, consumers::Hook::for_results, warn);
+  Hooks programs(hooks, invocation);
   const auto raise = [&](const std::string& text) {
-    alarm_hook.call(consumers::archive_event_kind,
-                    hook_input({{"type", "alarm"},
-                                {"kind", consumers::archive_event_kind},
-                                {"ring", consumer.ring},
-                                {"text", text}}));
+    programs.alarm(
+        alarm_json(consumer.ring, {.kind = consumers::archive_event_kind, .text = text}));
   };
   consumers::ArchiveOptions options = recording.options_for(invocation);
   options.on_event = [&, show = options.on_event](const ring::Event& event) {
@@ -216,7 +198,7 @@ Exit ArchiveJob::run(Invocation& invocation, recording::Folder first,
       folder.reset();
       if (!result.verdict) return result.end;
       recorded = true;
-      done_hook.call(result.folder.string(), tally.add(result));
+      programs.done(result.folder.string(), tally.add(result));
       if (!result.verdict->complete()) raise(result.verdict->describe());
       if (result.error) throw Error(*result.error);
       if (!rearm || result.verdict->cut_short || !archiver.can_go_on()) return result.end;

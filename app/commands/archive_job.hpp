@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "app/cli/common_flags.hpp"
+#include "app/commands/hooks.hpp"
 #include "core/consumers/archive_options.hpp"
 
 // What the commands of the shot cycle share.
@@ -15,9 +16,6 @@ namespace ringside::cli {
 void declare_rings(Flags& flags, std::vector<std::string>& rings);
 /// --meta, --note, --t0-offset
 void declare_annotation(Flags& flags, recording::Annotation& annotation);
-/// A flag that names a program to run.
-void declare_hook(Flags& flags, const std::string& name, const std::string& help,
-                  std::string& program);
 
 /// The flags of every command that writes a recording.
 struct RecordingFlags {
@@ -37,7 +35,7 @@ class ArchiveTally {
   explicit ArchiveTally(Invocation& invocation);
 
   /// Returns the result as JSON.
-  std::string add(const consumers::ArchiveResult& result);
+  nlohmann::json add(const consumers::ArchiveResult& result);
   /// Throws the sentence of a write that failed.
   [[nodiscard]] Exit conclude(End end);
 
@@ -54,8 +52,7 @@ struct ArchiveJob {
   RecordingFlags recording;
   std::optional<Duration> pre;
   bool rearm = false;
-  std::string on_alarm;
-  std::string on_done;
+  HookFlags hooks;
 
   /// All but the consumer's flags and --rearm.
   void declare(Flags& flags, const std::string& out_help);

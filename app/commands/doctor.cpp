@@ -2,6 +2,7 @@
 
 #include "app/cli/command.hpp"
 #include "app/cli/table.hpp"
+#include "app/commands/shot_plan_flags.hpp"
 #include "core/diagnostics/camera_links.hpp"
 #include "core/diagnostics/machine.hpp"
 
@@ -10,29 +11,55 @@ namespace {
 
 class DoctorCommand : public Command {
  public:
-  void declare(Flags& flags) override { flags.example("doctor"); }
+  void declare(Flags& flags) override {
+    shot_.declare(flags);
+    flags.example("doctor");
+    flags.example("doctor --profile mc3010-200x200 --slots 8192 --out shots --duration 5s");
+  }
 
   Exit run(Invocation& invocation) override {
+    if (shot_.given()) return judge_shot(invocation);
     std::vector<diagnostics::Finding> findings = diagnostics::check_machine();
     for (auto& finding : diagnostics::check_camera_links()) findings.push_back(std::move(finding));
-    show(invocation, findings);
+    show(invocation, findings, "LOOK");
     // Advice about the machine is no failure.
     return Exit::success;
   }
 
  private:
-  static void show(Invocation& invocation, const std::vector<diagnostics::Finding>& findings) {
+  Exit judge_shot(Invocation& invocation) const {
+    const diagnostics::ShotPlan plan = shot_.plan();
+    const diagnostics::Resources resources =
+        diagnostics::measure_resources(shot_.out.value_or("."), shot_.ring);
+    const diagnostics::GoNoGo answer = diagnostics::judge_shot(plan, resources);
+    nlohmann::json& json = invocation.result();
+    json["go"] = answer.go();
+    json["slots"] = plan.slots;
+    json["suggested_slots"] =
+        answer.suggested_slots ? nlohmann::json(*answer.suggested_slots) : nullptr;
+    json["flush_seconds"] = answer.flush_seconds;
+    json["data_rate"] = answer.data_rate;
+    json["disk_rate"] = resources.disk_rate;
+    invocation.say(answer.go() ? "GO" : "NO-GO");
+    show(invocation, answer.checks, "NO");
+    return answer.go() ? Exit::success : Exit::incomplete;
+  }
+
+  static void show(Invocation& invocation, const std::vector<diagnostics::Finding>& findings,
+                   const char* not_ok) {
     std::vector<TableRow> rows;
     for (const diagnostics::Finding& finding : findings) {
       invocation.result()["checks"].push_back({{"name", finding.name},
                                                {"ok", finding.ok},
                                                {"text", finding.text},
                                                {"remedy", finding.remedy}});
-      rows.push_back({finding.ok ? "ok" : "LOOK", finding.name, finding.text});
+      rows.push_back({finding.ok ? "ok" : not_ok, finding.name, finding.text});
       if (!finding.remedy.empty()) rows.push_back({"", "", finding.remedy});
     }
     for (const std::string& line : align_table(rows, 3)) invocation.say(line);
   }
+
+  ShotPlanFlags shot_;
 };
 
 const bool doctor_registered = register_command<DoctorCommand>("doctor");

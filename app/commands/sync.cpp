@@ -6,6 +6,9 @@
 
 #include "app/cli/common_flags.hpp"
 #include "app/cli/ledger_output.hpp"
+#include "app/commands/hooks.hpp"
+#include "app/commands/outbox.hpp"
+#include "core/os/errors.hpp"
 #include "core/os/units.hpp"
 
 namespace ringside::cli {
@@ -19,26 +22,79 @@ class SyncCommand : public Command {
     consumer_.declare(flags);
     flags.duration("--deadline", "From a frame's commit to the end of its check (one frame period)",
                    options_.deadline);
+    declare_interval(flags, "--silence", "Alarm when no frame comes for this long",
+                     options_.silence);
+    declare_interval(flags, "--period",
+                     "Alarm when frames are not this far apart (the source's period)",
+                     options_.period);
+    flags.duration("--tolerance", "...to within this (a quarter of the period)",
+                   options_.tolerance);
+    flags.values("--alarm-if", "CONDITION", "Alarm on an image condition such as 'max>200@X,Y,W,H'",
+                 [this](const std::string& text) {
+                   options_.conditions.push_back(consumers::ImageCondition::parse(text));
+                 });
+    flags.toggle("--watch", "Print a heartbeat; with --json, alarms too, a line each", watch_);
+    declare_interval(flags, "--heartbeat", "The same, this often (1s)", heartbeat_);
+    hooks_.declare(flags, "Run this after each run, with how it ended");
     flags.example("sync --ring main --deadline 669us");
+    flags.example("sync --silence 100ms --alarm-if 'max>250' --on-alarm ./page-me --watch --json");
   }
 
   Exit run(Invocation& invocation) override {
-    options_.on_alarm = [&invocation](const ring::Event& alarm) { invocation.alarm(alarm.text); };
+    Hooks hooks(hooks_, invocation);
     bool flawless = true;
     total_.end = End::stopped;
-    fill_result(invocation.result());
-    consumer_.for_each_run(invocation, [&](FrameConsumer& frames) {
-      const consumers::SyncReport report = consumers::Sync(frames, options_).run();
-      flawless = flawless && report.flawless();
-      add(report);
-      fill_result(invocation.result());
-      return report.end;
-    });
+    fill_result(invocation.result(), total_);
+    {
+      Outbox outbox;
+      listen(invocation, hooks, outbox);
+      consumer_.for_each_run(invocation, [&](FrameConsumer& frames) {
+        const consumers::SyncReport report = consumers::Sync(frames, options_).run();
+        flawless = flawless && report.flawless();
+        add(report);
+        fill_result(invocation.result(), total_);
+        nlohmann::json own = nlohmann::json::object();
+        fill_result(own, report);
+        hooks.done(std::string(to_string(report.end)), own);
+        return report.end;
+      });
+    }
     summarise(invocation);
     return flawless ? Exit::success : Exit::incomplete;
   }
 
  private:
+  static void declare_interval(Flags& flags, const std::string& name, const std::string& help,
+                               std::optional<Duration>& target) {
+    flags.value(name, "T", help, [&target](const std::string& text) {
+      target = Flags::span_of_time(text);
+      if (target == Duration::zero()) throw bad_input("0 is too short: give a time, such as 100ms");
+    });
+  }
+
+  void listen(Invocation& invocation, Hooks& hooks, Outbox& outbox) {
+    const bool streams = watch_ || heartbeat_;
+    options_.on_alarm = [&, streams](const ring::Event& alarm) {
+      nlohmann::json json = alarm_json(consumer_.ring, alarm);
+      hooks.alarm(json);
+      outbox.post([&invocation, streams, json = std::move(json), text = alarm.text] {
+        invocation.alarm(text);
+        if (streams && invocation.json()) invocation.print_json_line(json);
+      });
+    };
+    if (!streams) return;
+    options_.heartbeat = heartbeat_.value_or(options_.heartbeat);
+    options_.on_heartbeat = [&](const consumers::SyncReport& report) {
+      nlohmann::json json = {{"type", "heartbeat"}, {"ring", consumer_.ring}};
+      fill_result(json, report);
+      json["utc_ns"] = utc_ns_of(Clock::now());
+      outbox.post([&invocation, json = std::move(json), line = counts_in_words(report)] {
+        if (invocation.json()) invocation.print_json_line(json);
+        invocation.say(line);
+      });
+    };
+  }
+
   void add(const consumers::SyncReport& run) {
     total_.ledger.received += run.ledger.received;
     total_.ledger.missed += run.ledger.missed;
@@ -48,33 +104,43 @@ class SyncCommand : public Command {
     total_.corrupt += run.corrupt;
     total_.disordered += run.disordered;
     total_.late += run.late;
+    total_.silences += run.silences;
+    total_.irregular += run.irregular;
+    total_.crossings += run.crossings;
     total_.latency += run.latency;
     total_.end = run.end;
     ++runs_;
   }
 
-  void fill_result(nlohmann::json& result) const {
-    result.update({{"received", total_.ledger.received},
-                   {"missed", total_.ledger.missed},
-                   {"skipped", total_.ledger.skipped},
-                   {"pending", total_.ledger.pending},
-                   {"dropped", total_.dropped.total()},
-                   {"dropped_by_cause", drops_json(total_.dropped)},
-                   {"corrupt", total_.corrupt},
-                   {"disordered", total_.disordered},
-                   {"late", total_.late},
-                   {"latency_ns", latency_json(total_.latency)},
+  void fill_result(nlohmann::json& result, const consumers::SyncReport& report) const {
+    result.update({{"received", report.ledger.received},
+                   {"missed", report.ledger.missed},
+                   {"skipped", report.ledger.skipped},
+                   {"pending", report.ledger.pending},
+                   {"dropped", report.dropped.total()},
+                   {"dropped_by_cause", drops_json(report.dropped)},
+                   {"corrupt", report.corrupt},
+                   {"disordered", report.disordered},
+                   {"late", report.late},
+                   {"silences", report.silences},
+                   {"irregular", report.irregular},
+                   {"crossings", report.crossings},
+                   {"latency_ns", latency_json(report.latency)},
                    {"runs", runs_},
-                   {"end", to_string(total_.end)}});
+                   {"end", to_string(report.end)}});
+  }
+
+  static std::string counts_in_words(const consumers::SyncReport& report) {
+    return fmt::format(
+        "{}: received {}, missed {}, skipped {}, dropped {}, corrupt {}, out of order {}, late {}",
+        to_string(report.end), format_count(report.ledger.received),
+        format_count(report.ledger.missed), format_count(report.ledger.skipped),
+        drops_in_words(report.dropped), format_count(report.corrupt),
+        format_count(report.disordered), format_count(report.late));
   }
 
   void summarise(Invocation& invocation) const {
-    invocation.say(fmt::format(
-        "{}: received {}, missed {}, skipped {}, dropped {}, corrupt {}, out of order {}, late {}",
-        to_string(total_.end), format_count(total_.ledger.received),
-        format_count(total_.ledger.missed), format_count(total_.ledger.skipped),
-        drops_in_words(total_.dropped), format_count(total_.corrupt),
-        format_count(total_.disordered), format_count(total_.late)));
+    invocation.say(counts_in_words(total_));
     invocation.say(fmt::format(
         "latency: p50 {}, p99 {}, p99.9 {}, max {}", format_duration(total_.latency.quantile(0.5)),
         format_duration(total_.latency.quantile(0.99)),
@@ -83,6 +149,9 @@ class SyncCommand : public Command {
 
   ConsumerFlags consumer_;
   consumers::SyncOptions options_;
+  HookFlags hooks_;
+  bool watch_ = false;
+  std::optional<Duration> heartbeat_;
   consumers::SyncReport total_;
   std::uint64_t runs_ = 0;
 };

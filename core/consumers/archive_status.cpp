@@ -4,14 +4,16 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
+#include "core/frame/status_record.hpp"
+
 namespace ringside::consumers {
 namespace {
 
 constexpr std::array<std::string_view, 6> archive_state_names{"idle",     "armed", "recording",
                                                               "flushing", "done",  "failed"};
 
-std::optional<ArchiveStatus> archive_status_from(const std::string& text) try {
-  const auto json = nlohmann::json::parse(text);
+std::optional<ArchiveStatus> archive_status_from(const ring::Participant& consumer) try {
+  const nlohmann::json json = frame::status_record_of(consumer);
   const auto* const name = std::ranges::find(archive_state_names, json.value("state", ""));
   if (json.value("role", "") != "archive" || name == archive_state_names.end()) return std::nullopt;
   ArchiveStatus status{.state = static_cast<ArchiveState>(name - archive_state_names.begin()),
@@ -61,7 +63,7 @@ std::string ArchiveStatus::to_json() const {
 std::vector<ArchiverOnRing> archivers_on(const ring::Observer& ring) {
   std::vector<ArchiverOnRing> archivers;
   for (const ring::ConsumerSnapshot& consumer : ring.snapshot().consumers) {
-    if (auto status = archive_status_from(consumer.status)) {
+    if (auto status = archive_status_from(consumer)) {
       archivers.push_back({consumer.id, consumer.name, consumer.pid,
                            consumer.presence == ring::Presence::alive, std::move(*status)});
     }

@@ -52,7 +52,7 @@ Archiver::Archiver(FrameConsumer& frames, ArchiveOptions options)
       ring_(ring::observer_of(consumer_)),
       journal_(ring_, options_.sources.alarms),
       reporter_(ring::reporter_of(consumer_), stream_, options_),
-      frame_triggers_(options_.sources, stream_.image,
+      frame_triggers_(options_.sources, stream_,
                       [this](const std::string& sentence) {
                         reporter_.log(ring::Severity::warning, sentence);
                       }),

@@ -9,10 +9,10 @@
 
 namespace ringside::consumers {
 
-FrameTriggers::FrameTriggers(const TriggerSources& sources, const ImageLayout& image, Warn warn)
-    : first_frame_(sources.first_frame), image_(image), warn_(std::move(warn)) {
+FrameTriggers::FrameTriggers(const TriggerSources& sources, const StreamInfo& stream, Warn warn)
+    : first_frame_(sources.first_frame), image_(stream.image), warn_(std::move(warn)) {
   for (const ImageCondition& condition : sources.conditions)
-    watches_.emplace_back(condition, image);
+    watches_.emplace_back(condition, stream);
 }
 
 void FrameTriggers::start_at(std::uint64_t sequence) {

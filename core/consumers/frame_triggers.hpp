@@ -15,7 +15,7 @@ class FrameTriggers {
   using Warn = std::function<void(const std::string& sentence)>;
 
   /// Throws if a condition does not fit the image.
-  FrameTriggers(const TriggerSources& sources, const ImageLayout& image, Warn warn);
+  FrameTriggers(const TriggerSources& sources, const StreamInfo& stream, Warn warn);
 
   /// Begins a new search at that block.
   void start_at(std::uint64_t sequence);

@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 #include <sys/wait.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <csignal>
@@ -90,7 +91,9 @@ void Hook::call(std::string argument, std::string json) {
   if (program_.empty()) return;
   {
     const std::scoped_lock lock(mutex_);
-    if (waiting_.size() >= limits_.waiting) return;
+    // So a storm of one kind of alarm keeps no other kind from its turn.
+    const bool waits = std::ranges::find(waiting_, argument, &Call::argument) != waiting_.end();
+    if (waits || waiting_.size() >= limits_.waiting) return;
     waiting_.push_back({std::move(argument), std::move(json) + '\n'});
   }
   changed_.notify_one();
@@ -107,7 +110,7 @@ void Hook::serve() {
     if (overdue && waiting_.empty()) return;
 
     std::optional<Call> call;
-    if (!waiting_.empty() && now >= next_start &&
+    if (!waiting_.empty() && (now >= next_start || closing_) &&
         (running_.size() < max_running_hooks || overdue)) {
       call = std::move(waiting_.front());
       waiting_.pop_front();

@@ -19,10 +19,11 @@ namespace ringside::consumers {
 class Hook {
  public:
   struct Limits {
-    Duration interval;    ///< Between starts.
-    std::size_t waiting;  ///< Further calls are left out.
+    Duration interval;  ///< Between starts.
+    std::size_t
+        waiting;  ///< Further calls are left out, as are those with a waiting one's argument.
   };
-  static constexpr Limits for_alarms{.interval = std::chrono::seconds(1), .waiting = 1};
+  static constexpr Limits for_alarms{.interval = std::chrono::seconds(1), .waiting = 16};
   static constexpr Limits for_results{.interval = std::chrono::milliseconds(100), .waiting = 256};
 
   using Warn = std::function<void(const std::string& sentence)>;

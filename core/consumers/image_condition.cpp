@@ -129,10 +129,16 @@ ImageCondition ImageCondition::parse(std::string_view text) {
   return condition;
 }
 
-ImageWatch::ImageWatch(ImageCondition condition, const ImageLayout& image)
+ImageWatch::ImageWatch(ImageCondition condition, const StreamInfo& stream)
     : condition_(std::move(condition)),
-      image_(image),
-      area_(condition_.area.value_or(ImageCondition::Area{0, 0, image.width, image.height})) {
+      image_(stream.image),
+      area_(condition_.area.value_or(ImageCondition::Area{0, 0, image_.width, image_.height})) {
+  if (!stream.planes.empty()) {
+    throw bad_input(
+        "{} needs one image a frame, and this ring carries several: watch a camera's own ring",
+        in_quotes(condition_.text));
+  }
+  const ImageLayout& image = image_;
   if (std::uint64_t{area_.x} + area_.width > image.width ||
       std::uint64_t{area_.y} + area_.height > image.height) {
     throw bad_input("the region of {} reaches outside the {}x{} image: move or shrink it",

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "ringside/image.hpp"
+#include "ringside/frame.hpp"
 
 namespace ringside::consumers {
 
@@ -41,8 +41,8 @@ struct ImageCondition {
 /// four neighbours, so a single hot one changes nothing.
 class ImageWatch {
  public:
-  /// Throws if the region does not lie within the image.
-  ImageWatch(ImageCondition condition, const ImageLayout& image);
+  /// Throws if the region does not lie within the image, or the frames are cuts.
+  ImageWatch(ImageCondition condition, const StreamInfo& stream);
 
   /// Reads a frame in place. Follow it with `confirm` if the frame was intact, else `forget`.
   void measure(std::span<const std::byte> pixels);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "core/frame/status_record.hpp"
 #include "core/os/units.hpp"
 
 namespace ringside::consumers {
@@ -10,9 +11,9 @@ namespace {
 
 constexpr std::size_t max_journal_entries = 1024;
 
-std::map<std::string, std::string> settings_in(const std::string& status) {
+std::map<std::string, std::string> settings_in(const ring::Participant& producer) {
   std::map<std::string, std::string> settings;
-  const auto json = nlohmann::json::parse(status, nullptr, false);
+  const nlohmann::json json = frame::status_record_of(producer);
   if (!json.contains("settings")) return settings;
   for (const auto& [name, value] : json["settings"].items()) {
     if (value.is_primitive()) {
@@ -28,7 +29,7 @@ RunJournal::RunJournal(const ring::Observer& ring, std::vector<std::string> firi
     : ring_(ring), trigger_log_(ring), event_log_(ring) {
   const ring::Participant producer = ring.snapshot().producer;
   producer_name_ = producer.name;
-  first_settings_ = settings_in(producer.status);
+  first_settings_ = settings_in(producer);
   poll();
   firing_ = std::move(firing);
 }
@@ -43,7 +44,9 @@ void RunJournal::poll() {
     } else if (event.kind != archive_event_kind && (alarm || event.sender == producer_name_)) {
       messages_.push_back(
           {.time = event.time, .alarm = alarm, .text = event.kind + ": " + event.text});
-      if (alarm && std::ranges::any_of(firing_, [&](const std::string& kind) {
+      // A consumer's alarm with no sequence only sums up earlier ones.
+      const bool fresh = alarm && (event.sequence || event.sender == producer_name_);
+      if (fresh && std::ranges::any_of(firing_, [&](const std::string& kind) {
             return kind.empty() || kind == event.kind;
           })) {
         add({.sequence = sequence, .time = event.time, .source = "alarm:" + event.kind});
@@ -79,7 +82,7 @@ std::optional<ring::Trigger> RunJournal::due_trigger(Clock::time_point until) {
 recording::Manifest RunJournal::manifest(const StreamInfo& stream, const ArchiveOptions& options) {
   settings_passed_ = 0;
   // An archiver that was waiting attaches before the grabber has reported them.
-  if (first_settings_.empty()) first_settings_ = settings_in(ring_.snapshot().producer.status);
+  if (first_settings_.empty()) first_settings_ = settings_in(ring_.snapshot().producer);
   const ring::RunInfo& run = ring_.info();
   return {.stream = stream,
           .anchor = run.anchor,

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/diagnostics/finding.hpp"
 #include "ringside/image.hpp"
 #include "ringside/types.hpp"
 
@@ -32,16 +33,9 @@ struct Resources {
 [[nodiscard]] Resources measure_resources(const std::filesystem::path& folder,
                                           std::string_view ring);
 
-struct ShotCheck {
-  std::string name;
-  bool ok = true;
-  std::string text{};
-  std::string remedy{};  ///< Only if not `ok`.
-};
-
 struct GoNoGo {
-  std::vector<ShotCheck> checks;  ///< Memory, disk space, pre-trigger and disk speed.
-  double data_rate = 0;           ///< Bytes a second.
+  std::vector<Finding> checks;  ///< Memory, disk space, pre-trigger and disk speed.
+  double data_rate = 0;         ///< Bytes a second.
   std::optional<std::uint64_t> suggested_slots;  ///< Only if the plan has too few.
   double flush_seconds = 0;                      ///< From the last frame until all is on the disk.
 

@@ -52,7 +52,8 @@ class Inspector {
       Slice& slice = result_.slices.back();
       if (follows) slice.intervals.add(interval);
       if (!slice.brightness && integrity == Integrity::intact) {
-        slice.brightness = mean_value(frame.image, pixels);
+        const FrameView picture = picture_in(reader_.manifest().stream, pixels);
+        slice.brightness = mean_value(picture.image, picture.pixels);
       }
     }
     last_ = frame;
@@ -63,7 +64,7 @@ class Inspector {
     if (const std::uint64_t count = reader_.frames_cut_off(); count != 0) {
       add({.position = end,
            .count = count,
-           .frame_id = last_ ? std::optional(last_->stamp.id + 1) : std::nullopt,
+           .frame_id = last_ ? id_after(*last_, 1) : std::nullopt,
            .shot_time = result_.last_time,
            .cause = "cut_off",
            .meaning = "named by the index, but cut off from their segment"});
@@ -74,6 +75,14 @@ class Inspector {
   }
 
  private:
+  /// Nothing unless the ids follow a rule. `frames` wraps to count backwards.
+  [[nodiscard]] std::optional<std::uint64_t> id_after(const FrameRecord& frame,
+                                                      std::uint64_t frames) const {
+    const recording::Manifest& manifest = reader_.manifest();
+    if (manifest.stream.id_step == 0 || manifest.every != 1) return std::nullopt;
+    return frame.stamp.id + (frames * manifest.stream.id_step);
+  }
+
   /// True if there were any before that frame. `next` is its record, if it has one.
   bool pass_gaps(std::uint64_t position, const FrameRecord* next) {
     std::size_t here = 0;
@@ -94,11 +103,11 @@ class Inspector {
                   .cause = to_string(gap.cause),
                   .meaning = explain(gap.cause)};
       if (last_) {
-        fault.frame_id = last_->stamp.id + 1 + before;
+        fault.frame_id = id_after(*last_, 1 + before);
         fault.shot_time = signed_duration(to_seconds(last_->shot_time) +
                                           (step * static_cast<double>(before + 1)));
       } else if (next != nullptr) {
-        fault.frame_id = next->stamp.id - std::min(next->stamp.id, total - before);
+        fault.frame_id = id_after(*next, before - total);
         fault.shot_time = signed_duration(to_seconds(next->shot_time) -
                                           (step * static_cast<double>(total - before)));
       }
@@ -119,7 +128,7 @@ class Inspector {
       fault.kind = Fault::Kind::corrupt;
       fault.cause = "index";
       fault.meaning = "its record in the index is damaged";
-      if (last_) fault.frame_id = last_->stamp.id + (frame.index - last_->index);
+      if (last_) fault.frame_id = id_after(*last_, frame.index - last_->index);
     } else if (integrity == Integrity::missing) {
       fault.cause = "unreadable";
       fault.meaning = "their segment is missing, too short or unreadable";

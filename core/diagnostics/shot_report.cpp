@@ -116,10 +116,12 @@ std::string report_picture(const recording::Reader& reader) {
   std::vector<std::byte> pixels(reader.manifest().stream.image.size());
   for (const recording::FrameRecord& frame : reader.frames(wanted, 100)) {
     if (reader.read(frame, pixels) != recording::Integrity::intact) continue;
+    const FrameView picture = picture_in(reader.manifest().stream, pixels);
     return fmt::format(
         "<figure><img alt=\"Frame {0}\" src=\"{1}\"><figcaption>Position {0}, at {2}; contrast "
         "stretched</figcaption></figure>\n",
-        frame.index, thumbnail_address(frame.image, pixels, 600), format_duration(frame.shot_time));
+        frame.index, thumbnail_address(picture.image, picture.pixels, 600),
+        format_duration(frame.shot_time));
   }
   return {};
 }

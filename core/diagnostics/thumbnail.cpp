@@ -9,6 +9,7 @@
 
 #include "core/frame/pixels.hpp"
 #include "core/os/errors.hpp"
+#include "ringside/cut.hpp"
 
 namespace ringside::diagnostics {
 namespace {
@@ -95,6 +96,11 @@ std::vector<std::uint8_t> full_contrast(const std::vector<double>& values) {
 }
 
 }  // namespace
+
+FrameView picture_in(const StreamInfo& stream, std::span<const std::byte> pixels) {
+  const FrameView whole{.image = stream.image, .pixels = pixels};
+  return stream.planes.empty() ? whole : plane_of(stream, whole, 0).value_or(whole);
+}
 
 double mean_value(const ImageLayout& image, std::span<const std::byte> pixels) {
   const SampleValues samples(image, pixels);

@@ -3,9 +3,12 @@
 #include <span>
 #include <string>
 
-#include "ringside/image.hpp"
+#include "ringside/frame.hpp"
 
 namespace ringside::diagnostics {
+
+/// What to show of a frame: all of it, or a cut's first plane.
+[[nodiscard]] FrameView picture_in(const StreamInfo& stream, std::span<const std::byte> pixels);
 
 /// The mean of the samples that are finite.
 [[nodiscard]] double mean_value(const ImageLayout& image, std::span<const std::byte> pixels);

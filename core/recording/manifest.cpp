@@ -8,6 +8,7 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
+#include "core/frame/json_object.hpp"
 #include "core/frame/stream.hpp"
 #include "core/os/errors.hpp"
 #include "core/os/file_descriptor.hpp"
@@ -23,17 +24,14 @@ using TextMap = std::map<std::string, std::string>;
 
 constexpr const char* format_name = "ringside-recording";
 constexpr std::uintmax_t max_json_bytes = 64U << 20U;
-constexpr int max_json_depth = 100;  // Copying and printing JSON recurse.
 
 std::string dump_json(const Json& json, int indent) {
   return json.dump(indent, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
 Json parse_json(std::string_view text) {
-  return Json::parse(text, [](int depth, Json::parse_event_t /*event*/, const Json& /*value*/) {
-    if (depth > max_json_depth) throw bad_input("it is nested too deeply");
-    return true;
-  });
+  if (auto json = frame::parse_object(text)) return std::move(*json);
+  throw bad_input("it is not a whole JSON object");
 }
 
 /// 64-bit numbers are stored as strings, which every JSON reader keeps whole.
@@ -82,7 +80,7 @@ void merge_shot(ShotInfo& shot, const Json& json) {
 }
 
 Manifest manifest_from(const Json& json) {
-  if (!json.is_object() || json.value("format", "") != format_name) {
+  if (json.value("format", "") != format_name) {
     throw bad_input("it does not describe a Ringside recording");
   }
   if (const auto version = integer_in<std::uint32_t>(json, "version"); version != format_version) {
@@ -156,8 +154,6 @@ std::string to_text(const Manifest& manifest) {
 Manifest parse_manifest(std::string_view text) {
   try {
     return manifest_from(parse_json(text));
-  } catch (const Json::parse_error& error) {
-    throw bad_input("it is not valid JSON at byte {}", error.byte);
   } catch (const Json::exception&) {
     throw bad_input("a key is missing or has the wrong type");
   } catch (const Error& error) {

@@ -25,7 +25,7 @@ struct ShotInfo {
   std::optional<std::uint64_t> number{};
   std::map<std::string, std::string> metadata{};
   std::vector<Note> notes{};
-  Duration t0_offset{};  ///< Time zero is the trigger's time plus this.
+  Duration t0_offset{};              ///< Time zero is the trigger's time plus this.
   std::vector<std::string> rings{};  ///< All that were armed together, if more than one.
 };
 

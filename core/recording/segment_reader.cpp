@@ -55,6 +55,7 @@ bool SegmentReader::is_blank(const Storage& storage, bool only_last_byte) const 
   std::vector<std::byte> bytes(only_last_byte ? 1 : storage.stored_size);
   Storage from = storage;
   from.offset += storage.stored_size - bytes.size();
+  from.stored_size = bytes.size();
   return read_stored(from, bytes) == bytes.size() &&
          std::ranges::all_of(bytes, [](std::byte byte) { return byte == std::byte{}; });
 }

@@ -1,0 +1,55 @@
+#include "app/commands/hooks.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace ringside::cli {
+namespace {
+
+std::string hook_input(nlohmann::json json) {
+  json["schema"] = 1;
+  return json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+consumers::Hook::Warn warnings_to(Invocation& invocation) {
+  return [&invocation](const std::string& sentence) { invocation.warn(sentence); };
+}
+
+}  // namespace
+
+void HookFlags::declare(Flags& flags, const std::string& done_help) {
+  flags.value("--on-alarm", "PROGRAM", "Run this on an alarm, at most once a second",
+              [this](const std::string& text) { on_alarm = consumers::Hook::locate(text); });
+  flags.value("--on-done", "PROGRAM", done_help,
+              [this](const std::string& text) { on_done = consumers::Hook::locate(text); });
+}
+
+Hooks::Hooks(const HookFlags& flags, Invocation& invocation)
+    : on_alarm_(flags.on_alarm, consumers::Hook::for_alarms, warnings_to(invocation)),
+      on_done_(flags.on_done, consumers::Hook::for_results, warnings_to(invocation)) {}
+
+void Hooks::alarm(const nlohmann::json& alarm) {
+  on_alarm_.call(alarm.at("kind").get<std::string>(), hook_input(alarm));
+}
+
+void Hooks::done(std::string argument, const nlohmann::json& result) {
+  on_done_.call(std::move(argument), hook_input(result));
+}
+
+nlohmann::json alarm_json(const std::string& ring, const ring::Event& alarm) {
+  nlohmann::json json = nlohmann::json::object();
+  json["type"] = "alarm";
+  json["ring"] = ring;
+  json["kind"] = alarm.kind;
+  json["text"] = alarm.text;
+  json["sequence"] = alarm.sequence ? nlohmann::json(*alarm.sequence) : nullptr;
+  json["frame_id"] = alarm.frame_id ? nlohmann::json(*alarm.frame_id) : nullptr;
+  json["utc_ns"] = utc_ns_of(alarm.time == Clock::time_point{} ? Clock::now() : alarm.time);
+  return json;
+}
+
+std::string utc_ns_of(Clock::time_point time) {
+  const Duration now = std::chrono::system_clock::now().time_since_epoch();
+  return std::to_string((now - (Clock::now() - time)).count());
+}
+
+}  // namespace ringside::cli

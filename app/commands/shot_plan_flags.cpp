@@ -1,0 +1,57 @@
+#include "app/commands/shot_plan_flags.hpp"
+
+#include "core/frame/pixels.hpp"
+#include "core/frame/profile.hpp"
+#include "core/frame/slots.hpp"
+#include "core/frame/stream.hpp"
+#include "core/os/errors.hpp"
+#include "core/ring/name.hpp"
+#include "core/ring/observer.hpp"
+
+namespace ringside::cli {
+
+void ShotPlanFlags::declare(Flags& flags) {
+  flags.duration("--duration", "Say go or no-go for a shot of this length instead", duration);
+  flags.duration("--pre", "The time to keep from before its trigger", pre);
+  flags.text("--out", "DIR", "Where it will be recorded (here)", out);
+  flags.text("--profile", "NAME|FILE", "Its camera profile (what runs on the ring)", profile);
+  flags.value("--size", "WxH", "Overrides the profile",
+              [this](const std::string& text) { size = frame::parse_image_size(text); });
+  flags.value("--format", "FORMAT", "Overrides the profile",
+              [this](const std::string& text) { format = frame::parse_pixel_format(text); });
+  flags.value("--rate", "HZ", "Overrides the profile",
+              [this](const std::string& text) { rate_hz = frame::parse_rate(text); });
+  flags.count("--slots", "The ring's slots (as the grabber would choose)", slots, 2);
+  declare_ring(flags, ring);
+}
+
+diagnostics::ShotPlan ShotPlanFlags::plan() const {
+  if (!duration) throw bad_input("go or no-go depends on the shot's length: give --duration");
+  diagnostics::ShotPlan plan{.pre = pre.value_or(Duration{}), .duration = *duration};
+  if (profile) {
+    const frame::Profile loaded = frame::load_profile(*profile);
+    plan.image = {loaded.width.value_or(0), loaded.height.value_or(0),
+                  loaded.format.value_or(PixelFormat::mono8)};
+    plan.rate_hz = loaded.rate_hz.value_or(0);
+  } else if (const auto running = size ? std::nullopt : ring::Observer::find(ring)) {
+    plan.image = frame::stream_of(running->info()).value_or(StreamInfo{}).image;
+    plan.rate_hz = running->info().rate_hz;
+    plan.slots = running->info().capacity;
+  }
+  if (size) plan.image = {size->first, size->second, plan.image.format};
+  if (format) plan.image = {plan.image.width, plan.image.height, *format};
+  plan.rate_hz = rate_hz.value_or(plan.rate_hz);
+  if (plan.image.width == 0 || plan.rate_hz <= 0) {
+    throw bad_input("the frames' size or rate is not known: give --profile, or --size and --rate");
+  }
+  frame::check_layout(plan.image);
+  if (plan.slots == 0) {
+    plan.slots = frame::default_slots({.slot_bytes = frame::slot_bytes(plan.image),
+                                       .rate_hz = plan.rate_hz,
+                                       .free_bytes = ring::free_shared_memory()});
+  }
+  plan.slots = slots.value_or(plan.slots);
+  return plan;
+}
+
+}  // namespace ringside::cli

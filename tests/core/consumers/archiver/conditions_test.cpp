@@ -1,0 +1,148 @@
+#include <cmath>
+#include <random>
+
+#include "core/consumers/image_condition.hpp"
+#include "core/consumers/sync.hpp"
+#include "tests/core/consumers/archiver/stage.hpp"
+
+namespace ringside::consumers {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// The definition, a pixel at a time.
+std::vector<double> cleaned_slowly(const std::vector<std::uint16_t>& pixels, int width, int height,
+                                   const ImageCondition::Area& area) {
+  std::vector<double> values;
+  for (int y = static_cast<int>(area.y); y < static_cast<int>(area.y + area.height); ++y) {
+    for (int x = static_cast<int>(area.x); x < static_cast<int>(area.x + area.width); ++x) {
+      int brightest = -1;
+      for (const auto& [u, v] : {std::pair(x - 1, y), {x + 1, y}, {x, y - 1}, {x, y + 1}}) {
+        if (u < 0 || v < 0 || u >= width || v >= height) continue;
+        brightest = std::max<int>(brightest, pixels[(v * width) + u]);
+      }
+      const int own = pixels[(y * width) + x];
+      values.push_back(brightest < 0 ? own : std::min(own, brightest));
+    }
+  }
+  return values;
+}
+
+TEST(Conditions, MatchTheirDefinitionInEveryRegionOfAnyShape) {
+  std::mt19937 random(3);
+  const auto below = [&](std::uint32_t end) { return static_cast<std::uint32_t>(random() % end); };
+  for (int round = 0; round < 500; ++round) {
+    const ImageLayout image{1 + below(round % 2 == 0 ? 3 : 70), 1 + below(5), PixelFormat::mono16};
+    ImageCondition::Area area{.x = below(image.width), .y = below(image.height)};
+    area.width = 1 + below(image.width - area.x);
+    area.height = 1 + below(image.height - area.y);
+    std::vector<ImageWatch> watches;
+    for (const char* text : {"mean>0", "max>0", "change>0"}) {
+      ImageCondition condition = ImageCondition::parse(text);
+      condition.area = area;
+      watches.emplace_back(condition, StreamInfo{.image = image});
+    }
+    std::vector<double> before;
+    std::vector<double> now;
+    for (int frame = 0; frame < 2; ++frame) {
+      std::vector<std::uint16_t> pixels(std::size_t{image.width} * image.height);
+      for (std::uint16_t& pixel : pixels) pixel = static_cast<std::uint16_t>(random());
+      before = std::exchange(now, cleaned_slowly(pixels, static_cast<int>(image.width),
+                                                 static_cast<int>(image.height), area));
+      for (ImageWatch& watch : watches) watch.measure(std::as_bytes(std::span(pixels)));
+    }
+    double sum = 0;
+    double change = 0;
+    for (std::size_t i = 0; i < now.size(); ++i) {
+      sum += now[i];
+      change += std::abs(now[i] - before[i]);
+    }
+    ASSERT_EQ(watches[0].value(), sum / static_cast<double>(now.size()));
+    ASSERT_EQ(watches[1].value(), std::ranges::max(now));
+    ASSERT_EQ(watches[2].value(), change / static_cast<double>(now.size()));
+  }
+}
+
+TEST(Conditions, FireOnEachCrossingAndOnlyThen) {
+  const auto crossings = [](const char* text, std::initializer_list<float> levels) {
+    ImageWatch watch(ImageCondition::parse(text), {.image = {2, 2, PixelFormat::mono32f}});
+    std::string marks;
+    for (const float level : levels) {
+      const std::vector<float> pixels(4, level);
+      watch.measure(std::as_bytes(std::span(pixels)));
+      marks += watch.confirm() ? '!' : '.';
+    }
+    return marks;
+  };
+  EXPECT_EQ(crossings("mean > 5", {9, 9, 5, 6, 7, 1, 9}), "...!..!");
+  EXPECT_EQ(crossings("max<-0.5", {0, -1, -1, NAN, -2}), ".!..!");
+  EXPECT_EQ(crossings("change>2", {9, 1, 2, 2, 8}), ".!..!");
+}
+
+TEST(Conditions, BadOnesAreRefused) {
+  for (const char* text : {"", "mean", "mean>", "median>3", "max>3@", "max>3@1,2,3", "max>x",
+                           "max>3@0,0,0,5", "max@0,0,1,1>3", "max>3@-1,0,1,1"}) {
+    EXPECT_THAT(test::error_of([&] { static_cast<void>(ImageCondition::parse(text)); }),
+                testing::HasSubstr("is not an image condition"))
+        << text;
+  }
+  EXPECT_THAT(test::error_of([] {
+                ImageWatch(ImageCondition::parse("max>1@8,0,3,1"), {.image = test::sample_image});
+              }),
+              testing::HasSubstr("outside the 10x5 image"));
+}
+
+struct SyncAlarms : test::Stage {
+  SyncAlarms() {
+    open(256, Overflow::drop);
+    consumer.emplace(FrameConsumer::attach(name));
+  }
+
+  /// "kind frame-id" of each alarm, once the run has ended.
+  std::vector<std::string> alarms_with(SyncOptions checks) {
+    std::vector<std::string> alarms;
+    checks.on_alarm = [&](const ring::Event& alarm) {
+      alarms.push_back(alarm.kind + " " + std::to_string(alarm.frame_id.value_or(0)));
+    };
+    producer->ring().finish();
+    static_cast<void>(Sync(*consumer, checks).run());
+    return alarms;
+  }
+};
+
+TEST_F(SyncAlarms, AnIntervalThatBreaksThePeriodIsNamedButADropIsNoSuchInterval) {
+  publish(10);
+  epoch += 200ns;
+  publish(10);
+  epoch += 300ns;
+  publish(10);
+  drop(5);
+  publish(10);
+  EXPECT_THAT(alarms_with({.period = period}), testing::ElementsAre("interval 20", "dropped 0"));
+}
+
+TEST_F(SyncAlarms, AnImageConditionNamesTheFrameThatCrossedIt) {
+  publish(100);
+  EXPECT_THAT(alarms_with({.conditions = {ImageCondition::parse("mean>40@2,1,5,3"),
+                                          ImageCondition::parse("max<5")}}),
+              testing::ElementsAre("image 0", "image 40"));
+}
+
+TEST_F(SyncAlarms, ASilenceIsOneAlarmHoweverLongAndAFrameEndsIt) {
+  std::atomic<std::uint64_t> silences = 0;
+  std::atomic<int> heartbeats = 0;
+  Sync sync(*consumer, {.silence = 10ms, .heartbeat = 5ms, .on_heartbeat = [&](const auto& report) {
+                          silences = report.silences;
+                          ++heartbeats;
+                        }});
+  auto report = std::async(std::launch::async, [&] { return sync.run(); });
+  EXPECT_TRUE(test::eventually([&] { return heartbeats > 20; }));
+  EXPECT_EQ(silences, 1U);
+  publish(1);
+  EXPECT_TRUE(test::eventually([&] { return silences == 2; }));
+  producer->ring().finish();
+  EXPECT_TRUE(report.get().flawless());
+}
+
+}  // namespace
+}  // namespace ringside::consumers
