@@ -18,20 +18,22 @@ ClipPointer open_frame_file(InputFile file, const ClipOptions& options) {
                   file.name());
 }
 
-/// The type and header of an image that looks whole; nothing if only decoding it can tell.
-std::optional<std::pair<ImageType, ImageHeader>> glance_at(const InputFile& file) {
+using Glance = std::pair<ImageType, ImageHeader>;
+
+/// The type and header of an image that looks whole; a width of 0 if only decoding it can tell.
+Glance glance_at(const InputFile& file) {
   const Fields start = file.fields(0, start_bytes);
   const std::optional<ImageType> type = image_type_of(start);
-  if (!type) return std::nullopt;
+  if (!type) return {};
   std::optional<ImageHeader> header = image_header_of(start);
   if (!header) header = image_header_of(file.fields(0, 1U << 20U));
   constexpr std::uint64_t tail = 12;
   if (!header || header->width == 0 || file.size() < std::max(header->least_bytes, tail) ||
       !closes_image(*type, file.fields(file.size() - tail, tail).bytes())) {
-    return std::nullopt;
+    return {};
   }
   header->least_bytes = 0;
-  return std::pair(*type, *header);
+  return {*type, *header};
 }
 
 /// Images in order. A TIFF among them gives all its pages, so a split stack replays as one.
@@ -39,12 +41,12 @@ class FolderClip final : public FileClip {
  public:
   FolderClip(const std::filesystem::path& folder, const ClipOptions& options) {
     info_.kind = "image folder";
-    std::optional<std::pair<ImageType, ImageHeader>> known;
+    Glance known{};
     for (const std::filesystem::path& path : frame_files_in(folder, options)) {
       InputFile file(path);
-      const auto glance = glance_at(file);
+      const Glance glance = glance_at(file);
       std::uint64_t frames = 1;
-      if (!glance || glance != known) {
+      if (glance.second.width == 0 || glance != known) {
         const ClipPointer clip = open_frame_file(std::move(file), options);
         if (parts_.empty()) {
           info_.image = clip->info().image;
