@@ -37,6 +37,15 @@ void ConsumerFlags::declare(Flags& flags) {
   flags.choice("--wait", with_default("How it waits for them", to_string(options.wait)),
                options.wait, {Wait::spin, Wait::yield, Wait::futex, Wait::adaptive});
   flags.count("--every", "Take only every Nth frame", options.every, 1);
+  flags.count("--max-lag", "Never hold the source, and keep at most N frames waiting",
+              options.max_lag, 1);
+  flags.text("--after", "NAME", "Take a frame only once that consumer or group has released it",
+             options.after);
+  flags.value("--share", "GROUP", "Share the frames out among the consumers of this group",
+              [this](const std::string& group) {
+                options.group = group;
+                options.on_death = OnDeath::pass_on;  // A retry would come out of order.
+              });
   flags.toggle("--follow", "When the run ends, go on with the next of that name", follow);
   declare_attach_timeout(flags, options.attach_timeout);
   declare_placement(flags, placement);

@@ -30,6 +30,7 @@ nlohmann::json consumer_json(const ring::ConsumerSnapshot& consumer) {
           {"state", state_of(consumer)},
           {"delivery", to_string(consumer.delivery)},
           {"wait", to_string(consumer.wait)},
+          {"group", consumer.group},
           {"demoted", consumer.demoted},
           {"first", consumer.first},
           {"received", consumer.ledger.received},

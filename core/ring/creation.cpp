@@ -100,8 +100,11 @@ NewRing build_ring(std::string_view name, const ProducerOptions& options, const 
   const layout::Header header = plan_header(options, content);
   os::FileDescriptor file = open_nameless(name, options.group);
   if (!name.empty()) clear_name(name, options);
-  check_room(name, object_size(header));
-  reserve(file.get(), name, object_size(header), options);
+  check_room(name, end_of(header.arena));
+  reserve(file.get(), name, end_of(header.arena), options);
+  if (::ftruncate(file.get(), static_cast<off_t>(end_of(header.spill))) != 0) {
+    throw no_room(name, end_of(header.spill));
+  }
   write_at(file.get(), 0, &header, sizeof header);
   write_at(file.get(), header.description.offset, content.description.data(),
            content.description.size());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/os/mapping.hpp"
 #include "core/ring/snapshot.hpp"
 #include "core/ring/stamped.hpp"
 #include "ringside/consumer.hpp"
@@ -11,31 +12,40 @@ class DescriptorDecoder {
  public:
   enum class Outcome : std::uint8_t { plain, has_drops, out_of_bounds };
 
-  DescriptorDecoder(const std::byte* arena, const RunInfo& run) noexcept
-      : arena_(arena), arena_size_(run.arena_size), max_size_(run.max_size) {}
+  DescriptorDecoder(const os::MirroredMapping& arena, const os::MirroredMapping* spill,
+                    const RunInfo& run) noexcept
+      : arena_{arena.data(), run.arena_size, run.max_size},
+        spill_{spill != nullptr ? spill->data() : nullptr, run.spill_size, run.spill_size} {}
 
   /// Nothing in `block` can be trusted until the block is known to be still held.
   Outcome decode(const layout::Descriptor& slot, std::uint64_t sequence,
                  BlockView& block) const noexcept {
     const std::uint64_t offset = peek(slot.offset);
     const std::uint64_t flagged_size = peek(slot.size);
-    const std::uint64_t size = flagged_size & ~layout::Descriptor::has_drops;
-    if (offset >= arena_size_ || offset % 64 != 0 || size > max_size_) [[unlikely]] {
+    const std::uint64_t size = flagged_size & ~layout::Descriptor::marks;
+    const Store& store = (flagged_size & layout::Descriptor::spilled) != 0 ? spill_ : arena_;
+    if (offset >= store.size || offset % 64 != 0 || size > store.largest) [[unlikely]] {
       return Outcome::out_of_bounds;
     }
-    block.bytes = {arena_ + offset, size};
+    block.bytes = {store.bytes + offset, size};
+    block.urgent = (flagged_size & layout::Descriptor::urgent) != 0;
     block.sequence = sequence;
     block.published = to_time(peek(slot.published_ns));
     for (std::size_t tag = 0; tag < block.tags.size(); ++tag) {
       block.tags[tag] = peek(slot.tags[tag]);
     }
-    return size == flagged_size ? Outcome::plain : Outcome::has_drops;
+    return (flagged_size & layout::Descriptor::has_drops) == 0 ? Outcome::plain
+                                                               : Outcome::has_drops;
   }
 
  private:
-  const std::byte* arena_;
-  std::uint64_t arena_size_;
-  std::uint64_t max_size_;
+  struct Store {
+    const std::byte* bytes;
+    std::uint64_t size;
+    std::uint64_t largest;
+  };
+  Store arena_;
+  Store spill_;
 };
 
 }  // namespace ringside::ring

@@ -23,6 +23,10 @@ bool is_block_alignment(std::uint64_t alignment) noexcept {
   return std::has_single_bit(alignment) && alignment >= 64 && alignment <= 4096;
 }
 
+std::uint64_t group_bytes(std::uint64_t slots) noexcept {
+  return slots * layout::most_groups * sizeof(layout::Word);
+}
+
 void check_options(const ProducerOptions& options, const Content& content) {
   if (options.slots < 2) {
     throw bad_input("a ring cannot have {} slots: give 2 or more", options.slots);
@@ -53,7 +57,8 @@ void check_options(const ProducerOptions& options, const Content& content) {
 std::uint64_t arena_bytes(const ProducerOptions& options) {
   const std::uint64_t block =
       os::round_up(std::min(options.max_size, most_bytes), options.alignment);
-  if (options.slots > most_slots || options.arena_size >= most_bytes ||
+  if (options.slots > most_slots ||
+      std::max(options.arena_size, options.spill_size) >= most_bytes ||
       (options.arena_size == 0 && options.slots >= most_bytes / block)) {
     throw bad_input("a ring of {} slots of {} is larger than any memory: lower --slots or --arena",
                     format_count(options.slots), format_size(options.max_size));
@@ -73,16 +78,19 @@ bool parts_are_in_place(const layout::Header& header) noexcept {
       {header.slots, header.slot_count * sizeof(layout::Descriptor)},
       {header.participants, sizeof(layout::ParticipantsPart)},
       {header.control, sizeof(layout::ControlPart)},
-      {header.arena, header.max_size}};
+      {header.groups, group_bytes(header.slot_count)},
+      {header.arena, header.max_size},
+      {header.spill, 0}};
   std::uint64_t end = sizeof(layout::Header);
   for (const auto& [part, least] : parts_and_least_sizes) {
-    if (part.offset < end || part.offset > 4 * most_bytes || part.offset % os::page_size() != 0 ||
+    if (part.offset < end || part.offset > 8 * most_bytes || part.offset % os::page_size() != 0 ||
         part.size < least || part.size > most_bytes) {
       return false;
     }
     end = part.offset + part.size;
   }
-  return header.arena.size % os::page_size() == 0 && header.description.size <= longest_description;
+  return (header.arena.size | header.spill.size) % os::page_size() == 0 &&
+         header.description.size <= longest_description;
 }
 
 bool values_are_possible(const layout::Header& header) noexcept {
@@ -99,6 +107,12 @@ bool values_are_possible(const layout::Header& header) noexcept {
 layout::Header plan_header(const ProducerOptions& options, const Content& content) {
   check_options(options, content);
   const std::uint64_t arena = os::round_up(arena_bytes(options), os::page_size());
+  const std::uint64_t capacity =
+      std::min(options.slots, arena / os::round_up(options.max_size, options.alignment));
+  if (options.urgent_slots >= capacity) {
+    throw bad_input("{} urgent slots leave no room for other blocks: give fewer than {}",
+                    options.urgent_slots, capacity);
+  }
   layout::Header header{
       .magic = layout::magic,
       .version = layout::version,
@@ -125,7 +139,9 @@ layout::Header plan_header(const ProducerOptions& options, const Content& conten
   header.slots = place(options.slots * sizeof(layout::Descriptor));
   header.participants = place(sizeof(layout::ParticipantsPart));
   header.control = place(sizeof(layout::ControlPart));
+  header.groups = place(group_bytes(options.slots));
   header.arena = place(arena);
+  header.spill = place(os::round_up(options.spill_size, os::page_size()));
   return header;
 }
 
@@ -141,7 +157,7 @@ void check_header(const layout::Header& header, std::uint64_t size, std::string_
   if (!values_are_possible(header) || !parts_are_in_place(header)) {
     throw damaged_ring(name, "its header is impossible");
   }
-  if (size < object_size(header)) throw damaged_ring(name, "it is cut off");
+  if (size < end_of(header.spill)) throw damaged_ring(name, "it is cut off");
 }
 
 Error foreign_object(std::string_view name) {

@@ -11,9 +11,8 @@ namespace ringside::ring {
 /// The header of a new run, with every part placed. Throws for options that are impossible.
 [[nodiscard]] layout::Header plan_header(const ProducerOptions& options, const Content& content);
 
-/// The size of the whole object.
-[[nodiscard]] inline std::uint64_t object_size(const layout::Header& header) noexcept {
-  return header.arena.offset + header.arena.size;
+[[nodiscard]] inline std::uint64_t end_of(layout::Extent part) noexcept {
+  return part.offset + part.size;
 }
 
 /// Throws unless an object of `size` bytes with this header can be mapped and used safely.

@@ -6,7 +6,9 @@
 namespace ringside::ring {
 
 History::History(Observer ring)
-    : ring_(std::move(ring)), arena_(ring_.region()->map_arena(os::Protection::read_only)) {}
+    : ring_(std::move(ring)),
+      arena_(ring_.region()->map_arena(os::Protection::read_only)),
+      spill_(ring_.region()->map_spill(os::Protection::read_only)) {}
 
 std::uint64_t History::oldest() const noexcept {
   const std::uint64_t oldest =
@@ -25,7 +27,7 @@ std::optional<History::Entry> History::peek(std::uint64_t sequence) const noexce
   }
   Entry entry;
   const Outcome outcome =
-      DescriptorDecoder(arena_->data(), ring_.info()).decode(slot, sequence, entry.block);
+      DescriptorDecoder(*arena_, spill_.get(), ring_.info()).decode(slot, sequence, entry.block);
   if (outcome == Outcome::has_drops) entry.dropped = ring::peek(slot.dropped);
   if (outcome == Outcome::out_of_bounds || !still_holds(sequence)) return {};
   return entry;

@@ -38,6 +38,7 @@ class History {
  private:
   Observer ring_;
   std::shared_ptr<os::MirroredMapping> arena_;
+  std::shared_ptr<os::MirroredMapping> spill_;
 };
 
 }  // namespace ringside::ring

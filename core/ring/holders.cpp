@@ -4,18 +4,13 @@
 
 namespace ringside::ring {
 
-std::uint32_t Holders::places_used() const noexcept {
-  return static_cast<std::uint32_t>(
-      std::min<std::uint64_t>(peek(region_->control().places_used), layout::places));
-}
-
 void Holders::refresh(std::uint64_t head) noexcept {
   // [attach] pairs with Reader::join: either this sees the newcomer, or the newcomer sees `head`.
   // That is why the result never exceeds `head`.
   std::atomic_thread_fence(std::memory_order_seq_cst);
   free_until_ = head;
   slowest_ = nullptr;
-  const std::uint32_t used = places_used();
+  const std::uint32_t used = region_->places_used();
   for (std::uint32_t place = 1; place < used; ++place) {
     layout::Seat& seat = region_->seat(place);
     if (!SeatState::of(seat).holds_producer()) continue;
@@ -30,7 +25,7 @@ void Holders::refresh(std::uint64_t head) noexcept {
 void Holders::clear_the_way(std::uint64_t needed, Clock::time_point now) noexcept {
   if (now < next_probe_) return;
   next_probe_ = now + probe_interval;
-  const std::uint32_t used = places_used();
+  const std::uint32_t used = region_->places_used();
   for (std::uint32_t place = 1; place < used; ++place) {
     layout::Seat& seat = region_->seat(place);
     const std::uint64_t cursor = peek(seat.cursor);

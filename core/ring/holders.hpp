@@ -38,8 +38,6 @@ class Holders {
     Clock::time_point since{};
   };
 
-  [[nodiscard]] std::uint32_t places_used() const noexcept;
-
   const Region* region_;
   Duration stall_timeout_;
   std::uint64_t free_until_ = 0;

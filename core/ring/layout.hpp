@@ -29,6 +29,8 @@ inline constexpr std::uint32_t places = 65;
 inline constexpr std::uint32_t name_lock_byte = 128;
 inline constexpr std::uint32_t mailbox_lock_byte = 129;
 
+inline constexpr std::size_t most_groups = 8;
+
 inline constexpr std::uint64_t never = UINT64_MAX;
 
 struct Extent {
@@ -58,8 +60,10 @@ struct Header {
   Extent slots;
   Extent participants;
   Extent control;
+  Extent groups;  ///< For each group, an `Ownership` word for each slot.
   Extent arena;
-  std::array<std::uint64_t, 88> spare;
+  Extent spill;  ///< Sparse, and usually empty.
+  std::array<std::uint64_t, 84> spare;
 };
 
 struct ProducerPart {
@@ -75,6 +79,10 @@ struct ProducerPart {
 struct alignas(128) Descriptor {
   /// In `size`: the second line is valid. Until the first drop nobody touches that line.
   static constexpr std::uint64_t has_drops = std::uint64_t{1} << 63U;
+  /// In `size`: the offset is into the spill part.
+  static constexpr std::uint64_t spilled = std::uint64_t{1} << 62U;
+  static constexpr std::uint64_t urgent = std::uint64_t{1} << 61U;
+  static constexpr std::uint64_t marks = has_drops | spilled | urgent;
 
   Word stamp;  ///< The sequence plus one. Its store is the commit.
   Word offset;
@@ -122,7 +130,8 @@ struct alignas(128) Telemetry {
   Word delivery;
   Word wait;
   SharedText<72> name;
-  std::array<Word, 51> spare;
+  SharedText<72> group;
+  std::array<Word, 42> spare;
 
   Word statuses_written;  ///< The latest is `statuses[statuses_written % 2]`.
   Word events_written;
@@ -157,6 +166,7 @@ struct ControlPart {
   alignas(128) os::Futex room_made;
   /// One more than the highest place ever taken: the producer looks no further.
   alignas(128) Word places_used;
+  std::array<Word, most_groups> group_keys;
   alignas(128) Word triggers_posted;
   std::array<TriggerEntry, 64> triggers;
   Word requests_made;

@@ -25,6 +25,7 @@ void clear_entry(layout::Seat& seat, layout::Telemetry& telemetry, const Members
   poke(telemetry.delivery, static_cast<std::uint64_t>(role.delivery));
   poke(telemetry.wait, static_cast<std::uint64_t>(role.wait));
   telemetry.name.store(role.name);
+  telemetry.group.store(role.group);
   for (layout::Word& word : telemetry.spare) poke(word, 0);
   poke(telemetry.statuses_written, 0);
   telemetry.statuses[0].store({});
@@ -47,7 +48,8 @@ Membership::Membership(std::shared_ptr<Region> region, const Role& role)
   const SeatState clearing = SeatState::of(*seat_).next_incarnation();
   id_.incarnation = clearing.incarnation();
   seat_->state.store(clearing.word);
-  std::atomic_thread_fence(std::memory_order_release);  // [reuse] pairs with Observer::snapshot
+  std::atomic_thread_fence(
+      std::memory_order_release);  // [reuse] pairs with SeatState::still_seated
   clear_entry(*seat_, region_->telemetry(id_.place), role);
 
   layout::Word& used = region_->control().places_used;

@@ -16,6 +16,7 @@ class Membership {
     std::string_view name{};
     Delivery delivery = Delivery::ordered;
     Wait wait = Wait::futex;
+    std::string_view group{};
   };
 
   /// Takes a place and clears its entry. The seat stays `clearing` for the caller to occupy.

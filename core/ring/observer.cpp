@@ -11,16 +11,6 @@
 namespace ringside::ring {
 namespace {
 
-bool has_entry(SeatState state) noexcept {
-  return state.phase() >= SeatState::Phase::joining && state.phase() <= SeatState::Phase::dead;
-}
-
-/// True if what was read from an entry since `state` belongs to that occupant.
-bool still_there(const layout::Seat& seat, SeatState state) noexcept {
-  std::atomic_thread_fence(std::memory_order_acquire);  // [reuse]
-  return SeatState::of(seat).incarnation() == state.incarnation();
-}
-
 Participant read_participant(const Region& region, std::uint32_t place, SeatState state) {
   const layout::Telemetry& telemetry = region.telemetry(place);
   Participant who{.id = {.place = place, .incarnation = state.incarnation()},
@@ -41,7 +31,7 @@ std::optional<ConsumerSnapshot> read_consumer(const Region& region, std::uint32_
   // Only a consumer that skips or misses at full speed makes more than one attempt necessary.
   for (int attempt = 0; attempt < 10'000; ++attempt) {
     const SeatState state = region.probe(place);
-    if (!has_entry(state)) return {};
+    if (!state.has_entry()) return {};
     const std::optional<Account> account = read_account(seat);
     if (!account) continue;
     ConsumerSnapshot consumer{read_participant(region, place, state)};
@@ -53,8 +43,9 @@ std::optional<ConsumerSnapshot> read_consumer(const Region& region, std::uint32_
     consumer.cursor = account->cursor;
     consumer.ledger = account->ledger(state.occupied() ? account->cursor : peek(seat.last_head));
     consumer.charged = peek(seat.charged);
+    consumer.group = telemetry.group.load();
     consumer.latency = read_latency(telemetry);
-    if (still_there(seat, state)) return consumer;
+    if (state.still_seated(seat)) return consumer;
   }
   throw region.damaged("a consumer's counters are impossible");
 }
@@ -126,7 +117,7 @@ std::vector<Event> EventReader::poll() {
     const layout::Seat& seat = ring_.region()->seat(place);
     const layout::Telemetry& telemetry = ring_.region()->telemetry(place);
     const SeatState state = SeatState::of(seat);
-    if (!has_entry(state)) continue;
+    if (!state.has_entry()) continue;
     Seen& seen = seen_[place];
     if (seen.incarnation != state.incarnation()) seen = {.incarnation = state.incarnation()};
 
@@ -135,7 +126,7 @@ std::vector<Event> EventReader::poll() {
     const std::uint64_t kept = std::min<std::uint64_t>(written, telemetry.events.size());
     for (std::uint64_t number = std::max(seen.events, written - kept); number < written; ++number) {
       auto event = read_event(telemetry, number);
-      if (event && still_there(seat, state)) events.push_back(*std::move(event));
+      if (event && state.still_seated(seat)) events.push_back(*std::move(event));
     }
     seen.events = written;
   }

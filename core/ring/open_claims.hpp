@@ -17,6 +17,10 @@ class OpenClaims {
   [[nodiscard]] std::uint64_t count() const noexcept { return count_; }
   [[nodiscard]] bool is_first(std::uint64_t ticket) const noexcept { return ticket == first_; }
   [[nodiscard]] const Start& first() const noexcept { return entries_[first_ & mask_].start; }
+  /// Of `layout::Descriptor::marks`.
+  [[nodiscard]] std::uint64_t& marks(std::uint64_t ticket) noexcept {
+    return entries_[ticket & mask_].marks;
+  }
   /// The ticket of the open claim after this one.
   [[nodiscard]] std::uint64_t after(std::uint64_t ticket) const noexcept {
     do {
@@ -51,6 +55,7 @@ class OpenClaims {
  private:
   struct Entry {
     Start start;
+    std::uint64_t marks = 0;
     bool abandoned = false;
   };
 

@@ -30,7 +30,7 @@ std::uint64_t Claim::commit() {
 }
 
 void Claim::abandon() noexcept {
-  if (writer_ != nullptr) std::exchange(writer_, nullptr)->abandon(ticket_);
+  if (writer_ != nullptr) std::exchange(writer_, nullptr)->abandon(*this);
   bytes_ = {};
 }
 
@@ -48,7 +48,11 @@ Producer& Producer::operator=(Producer&&) noexcept = default;
 Producer::~Producer() = default;
 
 Result<Claim> Producer::claim(std::size_t size, Duration timeout) {
-  return writer_->claim(size, timeout);
+  return writer_->claim(size, timeout, false);
+}
+
+Result<Claim> Producer::claim_urgent(std::size_t size, Duration timeout) {
+  return writer_->claim(size, timeout, true);
 }
 
 void Producer::commit(std::span<Claim> claims) { writer_->commit(claims); }

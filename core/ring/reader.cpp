@@ -8,28 +8,38 @@ namespace ringside::detail {
 
 Reader::Reader(const std::shared_ptr<ring::Region>& region,
                std::shared_ptr<os::MirroredMapping> arena, const ConsumerOptions& options)
-    : member_(region, {.name = options.name, .delivery = options.delivery, .wait = options.wait}),
+    : member_(region, {.name = options.name,
+                       .delivery = options.delivery,
+                       .wait = options.wait,
+                       .group = options.group}),
       region_(*region),
       arena_(std::move(arena)),
+      spill_(region->map_spill(os::Protection::read_only)),
       producer_(region->producer()),
       slots_(region->slots()),
       seat_(member_.seat()),
       telemetry_(region->telemetry(member_.id().place)),
-      decoder_(arena_->data(), region->info()),
+      decoder_(*arena_, spill_.get(), region->info()),
       slot_count_(region->info().slots),
       every_(options.every),
       delivery_(options.delivery),
       cursor_(member_),
-      waiter_(options.wait, region->control()) {
+      waiter_(options.wait, region->control()),
+      station_(Station::make(*this, options)) {
   cursor_.spare().blocks.reserve(1);
-  join(options.from_start);
+  const bool on_block_ring = region->info().overflow == Overflow::block;
+  join(options.from_start,
+       delivery_ == Delivery::holding ||
+           (delivery_ == Delivery::ordered && on_block_ring && options.max_lag == 0));
 }
 
-void Reader::join(bool from_start) {
+void Reader::join(bool from_start, bool holds) {
   using ring::SeatState;
-  const bool holds = delivery_ == Delivery::holding ||
-                     (delivery_ == Delivery::ordered && region_.info().overflow == Overflow::block);
-  cursor_.start_at(from_start ? 0 : region_.checked_head());
+  // A worker takes up its group's backlog.
+  const auto start = [this](std::uint64_t head) {
+    return std::min(station_ ? station_->group_frontier().value_or(head) : head, head);
+  };
+  cursor_.start_at(from_start ? 0 : start(region_.checked_head()));
   const SeatState joining = SeatState::of(seat_).in(SeatState::Phase::joining);
   seat_.state.store(joining.with(holds ? SeatState::holds : 0).word);  // [seat]
   // [dropped] Read before the head, these totals are no later than those of the first block.
@@ -40,7 +50,15 @@ void Reader::join(bool from_start) {
   std::atomic_thread_fence(std::memory_order_seq_cst);
   const std::uint64_t head = region_.checked_head();
   if (holds) protected_from_ = head;
-  if (!from_start && head > cursor_.position()) cursor_.start_at(head);
+  if (const std::uint64_t first = from_start ? 0 : start(head); first > cursor_.position()) {
+    cursor_.start_at(first);
+  }
+  if (!from_start && cursor_.position() < head) {
+    BlockView first;
+    Drops earlier;
+    const bool known = read_descriptor(cursor_.position(), first, earlier);
+    dropped_ = dropped_before_joining_ = known ? earlier : Drops{};
+  }
   slot_ = cursor_.position() % slot_count_;
 
   // Only now does it count for --min-consumers. A demotion or a stop meanwhile is noticed by the
@@ -52,6 +70,18 @@ void Reader::join(bool from_start) {
 }
 
 Result<Batch> Reader::take(std::size_t most, Duration timeout) {
+  const auto batch_of = [](Hold* hold) {
+    Batch batch;
+    batch.hold_ = hold;
+    batch.blocks_ = hold->blocks;
+    return batch;
+  };
+  if (station_) [[unlikely]] {
+    Hold* hold = nullptr;
+    const Status status = station_->take(most, timeout, hold);
+    if (status != Status::ok) return status;
+    return batch_of(hold);
+  }
   std::optional<Clock::time_point> deadline;
   for (;;) {
     if (needs_attention() && take_interruption()) [[unlikely]]
@@ -64,12 +94,8 @@ Result<Batch> Reader::take(std::size_t most, Duration timeout) {
       skip_to_newest();
       most = 1;
     }
-    if (Hold* hold = gather(most)) [[likely]] {
-      Batch batch;
-      batch.hold_ = hold;
-      batch.blocks_ = hold->blocks;
-      return batch;
-    }
+    if (Hold* hold = gather(most)) [[likely]]
+      return batch_of(hold);
   }
 }
 
@@ -138,7 +164,7 @@ std::size_t Reader::release(Hold& hold) noexcept {
     const auto kept = std::ranges::lower_bound(hold.blocks, intact, {}, &BlockView::sequence);
     overwritten = static_cast<std::size_t>(kept - hold.blocks.begin());
   }
-  cursor_.release(hold, overwritten, 0);
+  close(hold, overwritten, 0);
   return overwritten;
 }
 

@@ -4,6 +4,7 @@
 
 #include "core/ring/cursor.hpp"
 #include "core/ring/descriptor.hpp"
+#include "core/ring/stations/station.hpp"
 #include "core/ring/trace.hpp"
 #include "core/ring/waiter.hpp"
 
@@ -20,7 +21,7 @@ class Reader {
   Result<Batch> take(std::size_t most, Duration timeout);
   /// Returns how many of the blocks had been overwritten.
   std::size_t release(Hold& hold) noexcept;
-  void skip(Hold& hold) noexcept { cursor_.release(hold, 0, hold.blocks.size()); }
+  void skip(Hold& hold) noexcept { close(hold, 0, hold.blocks.size()); }
   void interrupt() noexcept;
   /// Catches up with what others have asked or done. True, once, after an interruption.
   [[nodiscard]] bool take_interruption();
@@ -36,7 +37,9 @@ class Reader {
   }
 
  private:
-  void join(bool from_start);
+  friend class Station;
+
+  void join(bool from_start, bool holds);
 
   // Taking and releasing: reader.cpp.
   [[nodiscard]] std::uint64_t stamp(std::uint64_t slot) const noexcept {
@@ -49,10 +52,21 @@ class Reader {
   }
   [[nodiscard]] std::uint64_t intact_from(std::uint64_t sequence) const noexcept;
   [[nodiscard]] Hold* gather(std::size_t most);
+  void close(Hold& hold, std::uint64_t overwritten, std::uint64_t skipped) noexcept {
+    if (station_) [[unlikely]] {
+      station_->release(hold, overwritten, skipped);
+    } else {
+      cursor_.release(hold, overwritten, skipped);
+    }
+  }
   void record_latencies(const Hold& hold) noexcept;
 
   // Everything out of the ordinary: reader_recovery.cpp.
   [[nodiscard]] Status await(Duration timeout, std::optional<Clock::time_point>& deadline);
+  void wait_for_block(Clock::time_point until) noexcept;
+  /// False unless the block is published, in bounds and intact. Leaves `drops` if it has none.
+  [[nodiscard]] bool read_descriptor(std::uint64_t sequence, BlockView& block,
+                                     Drops& drops) const noexcept;
   [[nodiscard]] Status conclude(End end);
   void check_own_entry() const;
   void note_drops(const Drops& totals);
@@ -63,6 +77,7 @@ class Reader {
   ring::Membership member_;
   ring::Region& region_;
   std::shared_ptr<os::MirroredMapping> arena_;
+  std::shared_ptr<os::MirroredMapping> spill_;
   const ring::layout::ProducerPart& producer_;
   const ring::layout::Descriptor* slots_;
   ring::layout::Seat& seat_;
@@ -87,6 +102,7 @@ class Reader {
   std::atomic<bool> interrupted_{false};
   ring::Waiter waiter_;
   ring::Trace* trace_ = nullptr;
+  std::unique_ptr<Station> station_;
 };
 
 }  // namespace ringside::detail

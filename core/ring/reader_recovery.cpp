@@ -46,15 +46,28 @@ Status Reader::await(Duration timeout, std::optional<Clock::time_point>& deadlin
   }
   if (!deadline) deadline = os::deadline_after(timeout, now);
   if (now >= *deadline) return Status::timeout;
+  wait_for_block(std::min(*deadline, last_sign_of_life_ + silence_before_probe));
+  return Status::ok;
+}
+
+void Reader::wait_for_block(Clock::time_point until) noexcept {
   waiter_.wait({.stamp = slots_[slot_].stamp,
                 .sequence = cursor_.position(),
                 .end = producer_.end,
                 .state = seat_.state,
                 .known_state = state_.word,
                 .interrupted = interrupted_},
-               std::min(*deadline, last_sign_of_life_ + silence_before_probe),
-               std::exchange(last_published_, {}));
-  return Status::ok;
+               until, std::exchange(last_published_, {}));
+}
+
+bool Reader::read_descriptor(std::uint64_t sequence, BlockView& block,
+                             Drops& drops) const noexcept {
+  using Outcome = ring::DescriptorDecoder::Outcome;
+  const std::uint64_t slot = sequence % slot_count_;
+  if (stamp(slot) != sequence + 1) return false;
+  const Outcome outcome = decoder_.decode(slots_[slot], sequence, block);
+  if (outcome == Outcome::has_drops) drops = ring::peek(slots_[slot].dropped);
+  return outcome != Outcome::out_of_bounds && intact_from(sequence) == sequence;
 }
 
 Status Reader::conclude(End end) {
@@ -119,7 +132,12 @@ void Reader::recover_from_lap() {
     return (end / every_) + std::uint64_t{end % every_ != 0};
   };
   const std::uint64_t missed = wanted_before(resume) - wanted_before(position);
-  pass(missed, resume - position - missed);
+  const std::uint64_t skipped = resume - position - missed;
+  if (station_) {
+    station_->jump(missed, skipped);
+  } else {
+    pass(missed, skipped);
+  }
 }
 
 void Reader::pass(std::uint64_t missed, std::uint64_t skipped) noexcept {

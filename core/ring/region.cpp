@@ -35,6 +35,7 @@ RunInfo describe_run(int file, const layout::Header& header, std::string_view na
           .slots = header.slot_count,
           .max_size = header.max_size,
           .arena_size = header.arena.size,
+          .spill_size = header.spill.size,
           .capacity = std::min(header.slot_count, header.arena.size / block),
           .overflow = static_cast<Overflow>(header.overflow),
           .rate_hz = header.rate_hz,
@@ -70,6 +71,16 @@ std::shared_ptr<Region> Region::find(std::string_view name) {
 std::shared_ptr<os::MirroredMapping> Region::map_arena(os::Protection protection) const {
   return std::make_shared<os::MirroredMapping>(file(), header_.arena.offset, header_.arena.size,
                                                header_.max_size, protection);
+}
+
+std::shared_ptr<os::MirroredMapping> Region::map_spill(os::Protection protection) const {
+  if (header_.spill.size == 0) return nullptr;
+  return std::make_shared<os::MirroredMapping>(file(), header_.spill.offset, header_.spill.size,
+                                               header_.spill.size, protection);
+}
+
+os::Mapping Region::map_groups() const {
+  return map_part(file(), header_.groups, os::Protection::writable);
 }
 
 void Region::fault_in() const noexcept {

@@ -24,6 +24,10 @@ class Region {
   [[nodiscard]] const RunInfo& info() const noexcept { return info_; }
   [[nodiscard]] int file() const noexcept { return file_.get(); }
   [[nodiscard]] std::shared_ptr<os::MirroredMapping> map_arena(os::Protection protection) const;
+  /// Null if the ring allows no spill.
+  [[nodiscard]] std::shared_ptr<os::MirroredMapping> map_spill(os::Protection protection) const;
+  [[nodiscard]] std::uint64_t spill_offset() const noexcept { return header_.spill.offset; }
+  [[nodiscard]] os::Mapping map_groups() const;
   void fault_in() const noexcept;
   [[nodiscard]] bool lock_in_memory() const noexcept { return slots_.lock(); }
 
@@ -44,6 +48,12 @@ class Region {
   }
   [[nodiscard]] layout::ControlPart& control() const noexcept {
     return *reinterpret_cast<layout::ControlPart*>(control_.data());
+  }
+
+  /// No place from this one on has ever been taken.
+  [[nodiscard]] std::uint32_t places_used() const noexcept {
+    return static_cast<std::uint32_t>(std::min<std::uint64_t>(
+        control().places_used.load(std::memory_order_relaxed), layout::places));
   }
 
   /// The next sequence to be published, right even if the producer died inside a commit.

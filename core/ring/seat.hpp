@@ -35,6 +35,15 @@ struct SeatState {
   [[nodiscard]] bool occupied() const noexcept {
     return phase() == Phase::joining || phase() == Phase::active;
   }
+  /// The seat's counters and telemetry are those of a consumer, living or not.
+  [[nodiscard]] bool has_entry() const noexcept {
+    return phase() >= Phase::joining && phase() <= Phase::dead;
+  }
+  /// True if what was read from the entry since this state belongs to this occupant.
+  [[nodiscard]] bool still_seated(const layout::Seat& seat) const noexcept {
+    std::atomic_thread_fence(std::memory_order_acquire);  // [reuse]
+    return of(seat).incarnation() == incarnation();
+  }
   [[nodiscard]] bool holds_producer() const noexcept { return occupied() && has(holds); }
 
   [[nodiscard]] SeatState in(Phase next) const noexcept {

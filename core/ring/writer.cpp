@@ -10,6 +10,8 @@
 namespace ringside::detail {
 namespace {
 
+using ring::layout::Descriptor;
+
 Duration stall_timeout_of(const ProducerOptions& options) {
   const Duration usual = options.overflow == Overflow::drop ? std::chrono::seconds(2) : forever;
   return options.stall_timeout.value_or(usual);
@@ -40,14 +42,17 @@ Writer::Writer(ring::NewRing ring, const ProducerOptions& options)
       max_size_(options.max_size),
       alignment_(options.alignment),
       overflow_(options.overflow),
+      ordinary_share_{.slots = slot_count_ - options.urgent_slots,
+                      .bytes = arena_size_ - (options.urgent_slots * aligned(max_size_))},
       positions_(options.slots),
       holders_(*ring.region, stall_timeout_of(options)) {
+  if (options.spill_size != 0) spill_.emplace(*ring.region);
   member_.seat().state.store(
       ring::SeatState::of(member_.seat()).in(ring::SeatState::Phase::active).word);
   ring::publish_ring(*ring.region, options);
 }
 
-Result<Claim> Writer::claim(std::size_t size, Duration timeout) {
+Result<Claim> Writer::claim(std::size_t size, Duration timeout, bool urgent) {
   if (finished_ || member_.inherited()) [[unlikely]] {
     member_.refuse_if_inherited();
     return Status::ended;
@@ -55,28 +60,54 @@ Result<Claim> Writer::claim(std::size_t size, Duration timeout) {
   if (take_interruption()) [[unlikely]]
     return Status::interrupted;
   if (size > max_size_) [[unlikely]]
-    return Status::too_large;
+    return claim_spilled(size, timeout, urgent);
   const std::uint64_t bytes = aligned(size);
-  if (const Status status = reclaim_for(bytes, timeout); status != Status::ok) return status;
+  if (const Status status = reclaim_for(bytes, timeout, urgent, 0); status != Status::ok)
+    return status;
 
-  Claim claim;
-  claim.ticket_ = claims_.add(next_);
-  claim.writer_ = this;
-  claim.bytes_ = {bytes_ + next_.offset, size};
+  Claim claim = open_claim({bytes_ + next_.offset, size}, urgent ? Descriptor::urgent : 0);
   next_ = advanced(next_, bytes);
   return claim;
 }
 
-RINGSIDE_HOT Status Writer::reclaim_for(std::uint64_t bytes, Duration timeout) {
+RINGSIDE_HOT Claim Writer::open_claim(std::span<std::byte> bytes, std::uint64_t marks) {
+  Claim claim;
+  claim.ticket_ = claims_.add(next_);
+  claims_.marks(claim.ticket_) = marks;
+  claim.writer_ = this;
+  claim.bytes_ = bytes;
+  return claim;
+}
+
+[[gnu::noinline]] Result<Claim> Writer::claim_spilled(std::size_t size, Duration timeout,
+                                                      bool urgent) {
+  if (!spill_ || size > spill_->capacity()) return Status::too_large;
+  const Status status = reclaim_for(0, timeout, urgent, spill_->oldest_to_fit(size));
+  if (status != Status::ok) return status;
+  const auto bytes = spill_->allocate(size);
+  if (!bytes) return Status::full;
+  return open_claim(*bytes, Descriptor::spilled | (urgent ? Descriptor::urgent : 0));
+}
+
+void Writer::abandon(const Claim& claim) noexcept {
+  if ((claims_.marks(claim.ticket_) & Descriptor::spilled) != 0 && !member_.inherited()) {
+    spill_->abandon(claim.bytes_.data());
+  }
+  claims_.abandon(claim.ticket_, next_);
+}
+
+RINGSIDE_HOT Status Writer::reclaim_for(std::uint64_t bytes, Duration timeout, bool urgent,
+                                        std::uint64_t least_oldest) {
+  const Share share = urgent ? Share{slot_count_, arena_size_} : ordinary_share_;
   const std::uint64_t end = next_.position + bytes;
   if (claims_.count() != 0 &&
-      (claims_.count() == slot_count_ || end - claims_.first().position > arena_size_)) {
+      (claims_.count() >= share.slots || end - claims_.first().position > share.bytes)) {
     refuse_another_claim(claims_.count());
   }
   std::uint64_t oldest = oldest_;
   std::uint64_t slot = oldest_slot_;
-  while (oldest != head_ && (head_ + claims_.count() - oldest >= slot_count_ ||
-                             end - positions_[slot] > arena_size_)) {
+  while (oldest != head_ && (head_ + claims_.count() - oldest >= share.slots ||
+                             oldest < least_oldest || end - positions_[slot] > share.bytes)) {
     ++oldest;
     slot = slot_after(slot);
   }
@@ -90,6 +121,10 @@ RINGSIDE_HOT Status Writer::reclaim_for(std::uint64_t bytes, Duration timeout) {
   shared_.oldest.store(oldest, std::memory_order_release);  // [oldest] never seen past the head
   std::atomic_thread_fence(
       std::memory_order_release);  // [overwrite] pairs with Reader::intact_from
+  if (oldest > oldest_spilled_) [[unlikely]] {
+    spill_->free_before(oldest);
+    oldest_spilled_ = spill_->oldest();
+  }
   return Status::ok;
 }
 
@@ -149,9 +184,9 @@ std::uint64_t Writer::commit(std::span<Claim> claims) {
   const std::uint64_t first = head_;
   const std::uint64_t now = ring::to_word(Clock::now());
   for (Claim& claim : claims) {
-    describe(claim, now);
+    const std::uint64_t used = describe(claim, now);
     // The last claim gives back at once what it did not use.
-    if (claims_.count() == 1) next_ = advanced(claims_.first(), aligned(claim.bytes_.size()));
+    if (claims_.count() == 1) next_ = advanced(claims_.first(), aligned(used));
     claims_.remove_first();
     claim.writer_ = nullptr;
     claim.bytes_ = {};
@@ -168,17 +203,24 @@ std::uint64_t Writer::commit(std::span<Claim> claims) {
   return first;
 }
 
-RINGSIDE_HOT void Writer::describe(const Claim& claim, std::uint64_t now) noexcept {
-  ring::layout::Descriptor& slot = slots_[head_slot_];
-  std::uint64_t size = claim.bytes_.size();
+RINGSIDE_HOT std::uint64_t Writer::describe(const Claim& claim, std::uint64_t now) noexcept {
+  Descriptor& slot = slots_[head_slot_];
+  std::uint64_t used = claim.bytes_.size();
+  std::uint64_t size = used | claims_.marks(claim.ticket_);
+  std::uint64_t offset = claims_.first().offset;
+  if ((size & Descriptor::spilled) != 0) [[unlikely]] {
+    offset = spill_->commit(claim.bytes_.data(), head_);
+    oldest_spilled_ = spill_->oldest();
+    used = 0;
+  }
   if (has_dropped_) [[unlikely]] {
-    size |= ring::layout::Descriptor::has_drops;
+    size |= Descriptor::has_drops;
     for (std::size_t cause = 0; cause < Drops::max_causes; ++cause) {
       ring::poke(slot.dropped[cause], dropped_.by_cause[cause]);
     }
   }
   positions_[head_slot_] = claims_.first().position;
-  ring::poke(slot.offset, claims_.first().offset);
+  ring::poke(slot.offset, offset);
   ring::poke(slot.size, size);
   ring::poke(slot.published_ns, now);
   for (std::size_t tag = 0; tag < slot.tags.size(); ++tag) {
@@ -186,6 +228,7 @@ RINGSIDE_HOT void Writer::describe(const Claim& claim, std::uint64_t now) noexce
   }
   slot.stamp.store(++head_, std::memory_order_release);  // [commit] pairs with Reader::stamp
   head_slot_ = slot_after(head_slot_);
+  return used;
 }
 
 void Writer::drop(DropCause cause, std::uint64_t count) {

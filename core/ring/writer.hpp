@@ -7,6 +7,7 @@
 #include "core/ring/holders.hpp"
 #include "core/ring/membership.hpp"
 #include "core/ring/open_claims.hpp"
+#include "core/ring/spill.hpp"
 #include "core/ring/trace.hpp"
 #include "ringside/producer.hpp"
 
@@ -21,10 +22,10 @@ class Writer {
   Writer& operator=(const Writer&) = delete;
   ~Writer() { finish(End::failed); }
 
-  Result<Claim> claim(std::size_t size, Duration timeout);
+  Result<Claim> claim(std::size_t size, Duration timeout, bool urgent);
   /// Returns the first one's sequence.
   std::uint64_t commit(std::span<Claim> claims);
-  void abandon(std::uint64_t ticket) noexcept { claims_.abandon(ticket, next_); }
+  void abandon(const Claim& claim) noexcept;
   void drop(DropCause cause, std::uint64_t count);
 
   Status wait_for_consumers(std::size_t count, Duration timeout);
@@ -43,13 +44,23 @@ class Writer {
   }
 
  private:
-  [[nodiscard]] Status reclaim_for(std::uint64_t bytes, Duration timeout);
+  /// How much of the ring a claim may count on.
+  struct Share {
+    std::uint64_t slots;
+    std::uint64_t bytes;
+  };
+
+  [[nodiscard]] Claim open_claim(std::span<std::byte> bytes, std::uint64_t marks);
+  [[nodiscard]] Result<Claim> claim_spilled(std::size_t size, Duration timeout, bool urgent);
+  [[nodiscard]] Status reclaim_for(std::uint64_t bytes, Duration timeout, bool urgent,
+                                   std::uint64_t least_oldest);
   [[nodiscard]] Status wait_until_free(std::uint64_t needed, Duration timeout);
   [[nodiscard]] bool is_free(std::uint64_t needed) noexcept;
   [[nodiscard]] bool take_interruption() noexcept;
   void refuse_unless_writable() const;
   void check_order(std::span<const Claim> claims) const;
-  void describe(const Claim& claim, std::uint64_t now) noexcept;
+  /// Returns how many bytes of the arena the block takes.
+  std::uint64_t describe(const Claim& claim, std::uint64_t now) noexcept;
 
   [[nodiscard]] std::uint64_t aligned(std::uint64_t size) const noexcept {
     return os::round_up(size, alignment_);
@@ -74,6 +85,7 @@ class Writer {
   std::uint64_t max_size_;
   std::uint64_t alignment_;
   Overflow overflow_;
+  Share ordinary_share_;  ///< All but what is kept back for urgent blocks.
 
   std::uint64_t head_ = 0;
   std::uint64_t head_slot_ = 0;
@@ -88,6 +100,8 @@ class Writer {
   std::atomic<bool> interrupted_{false};
   ring::Holders holders_;
   ring::Trace* trace_ = nullptr;
+  std::optional<ring::Spill> spill_;
+  std::uint64_t oldest_spilled_ = ring::layout::never;
 };
 
 }  // namespace ringside::detail

@@ -16,6 +16,7 @@ struct RunPlan {
 };
 
 struct SinkPlan {
+  ImageLayout image;
   ConsumerOptions options;
   std::size_t batch = 1;
 };
@@ -26,6 +27,7 @@ void require(bool holds, const char* rule);
 /// Publishes the pattern until it is asked to stop.
 int run_source(const std::string& ring, const RunPlan& plan, Survivor<SourceTally>& tally);
 /// Compares every frame with the pattern, and its ledger with its own count, until the run ends.
-int run_sink(const std::string& ring, const SinkPlan& plan, Survivor<SinkTally>& tally);
+int run_sink(const std::string& ring, const SinkPlan& plan, Survivor<SinkTally>& tally,
+             GroupTally& group);
 
 }  // namespace ringside::chaos

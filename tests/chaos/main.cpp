@@ -41,14 +41,20 @@ class Supervisor {
   void let_them_run() { std::this_thread::sleep_for(microseconds(below(4000))); }
 
   void one_run() {
+    image_ = {.width = static_cast<std::uint32_t>(16 + below(80)), .height = 24};
     const RunPlan plan{
-        .image = {.width = static_cast<std::uint32_t>(16 + below(80)), .height = 24},
+        .image = image_,
         .ring = {.slots = 2 + below(below(2) == 0 ? 6 : 200),
+                 .max_size = image_.size(),
                  .overflow = static_cast<Overflow>(below(2)),
-                 .stall_timeout = below(2) == 0 ? forever : microseconds(below(5000))},
+                 .stall_timeout = below(2) == 0 ? forever : microseconds(below(5000)),
+                 .urgent_slots = below(2),
+                 .spill_size = below(2) * 20'000},
         .pause = microseconds(below(300)),
         .seed = random_()};
-    const auto tally = Survivor<SourceTally>::make();
+    on_death_ = static_cast<OnDeath>(below(3));
+    group_ = make_shared_with_children<GroupTally>();
+    const auto tally = make_shared_with_children<Survivor<SourceTally>>();
     test::Child source([&] { return run_source(ring_.str(), plan, *tally); });
     const std::uint64_t last_run = run_ ? run_->info().run_id : 0;
     wait_for("the next run starts", [&] {
@@ -72,19 +78,36 @@ class Supervisor {
       require(sink.process->wait() == 0, "a consumer finds nothing wrong");
       check_sink(sink);
     }
+    for (const SinkProcess& sink : sinks) check_worker(sink);
     ++runs_;
   }
 
+  ConsumerOptions any_options() {
+    ConsumerOptions options{.name = std::to_string(sinks_started_++),
+                            .delivery = static_cast<Delivery>(below(2)),
+                            .wait = static_cast<Wait>(1 + below(3)),
+                            .from_start = below(8) == 0,
+                            .if_gone = static_cast<IfGone>(below(2)),
+                            .on_death = on_death_};
+    const std::uint64_t kind = below(16);
+    if (kind < 4) options.group = "workers";
+    if (kind == 4) options.after = "workers";
+    if (kind == 5 && sinks_started_ > 1) options.after = std::to_string(sinks_started_ - 2);
+    if (kind == 6 || kind == 7) options.delivery = Delivery::latest;
+    if (kind == 7 || kind == 8) options.every = 2 + below(3);
+    if (kind == 9 || kind == 10) options.tags[2] = 1;
+    if (kind == 10 || kind == 11) options.urgent_first = true;
+    if (kind >= 11 && kind <= 12 && options.delivery == Delivery::ordered)
+      options.max_lag = below(9);
+    return options;
+  }
+
   SinkProcess start_sink() {
-    const SinkPlan plan{.options = {.name = std::to_string(sinks_started_++),
-                                    .delivery = static_cast<Delivery>(below(3)),
-                                    .wait = static_cast<Wait>(1 + below(3)),
-                                    .every = below(4) == 0 ? 2 + below(3) : 1,
-                                    .from_start = below(8) == 0},
-                        .batch = below(2) == 0 ? 1 : 1 + below(20)};
-    SinkProcess sink{.name = plan.options.name, .tally = Survivor<SinkTally>::make()};
-    sink.process =
-        std::make_unique<test::Child>([&] { return run_sink(ring_.str(), plan, *sink.tally); });
+    const SinkPlan plan{image_, any_options(), below(2) == 0 ? 1 : 1 + below(20)};
+    SinkProcess sink{.name = plan.options.name,
+                     .tally = make_shared_with_children<Survivor<SinkTally>>()};
+    sink.process = std::make_unique<test::Child>(
+        [&] { return run_sink(ring_.str(), plan, *sink.tally, *group_); });
     return sink;
   }
 
@@ -144,6 +167,16 @@ class Supervisor {
     compared_ += own.received;
   }
 
+  /// For one that lived to the end.
+  void check_worker(const SinkProcess& sink) const {
+    const auto entry = entry_of(sink);
+    if (!entry || entry->group.empty() || entry->cursor > group_->blocks.size()) return;
+    const auto seen = std::span(group_->blocks).first(entry->cursor).subspan(entry->first);
+    const auto undone = std::ranges::count_if(seen, [](const auto& work) { return !work.begun; });
+    require(static_cast<std::uint64_t>(undone) <= entry->ledger.missed,
+            "a block that no worker did is counted as missed");
+  }
+
   [[nodiscard]] std::optional<ring::ConsumerSnapshot> entry_of(const SinkProcess& sink) const {
     const ring::Snapshot now = run_->snapshot();
     const auto found = std::ranges::find(now.consumers, sink.name, &ring::Participant::name);
@@ -158,6 +191,9 @@ class Supervisor {
 
   std::mt19937_64 random_;
   test::RingName ring_;
+  ImageLayout image_;
+  OnDeath on_death_ = OnDeath::retry;
+  std::shared_ptr<GroupTally> group_;
   std::optional<ring::Observer> run_;
   std::uint64_t sinks_started_ = 0;
   std::uint64_t sink_kills_ = 0;

@@ -9,8 +9,15 @@
 
 namespace ringside::chaos {
 
-/// A value in memory that forked children share with the supervisor, who still finds the last whole
-/// one after the writer is killed.
+/// An object in memory that forked children share with the supervisor.
+template <class Value>
+[[nodiscard]] std::shared_ptr<Value> make_shared_with_children() {
+  void* memory =
+      ::mmap(nullptr, sizeof(Value), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  return {static_cast<Value*>(memory), [](Value* value) { ::munmap(value, sizeof(Value)); }};
+}
+
+/// A value of which the supervisor still finds the last whole one after its writer is killed.
 template <class Value>
 class Survivor {
  public:
@@ -20,12 +27,6 @@ class Survivor {
   }
   /// Only while the writer is dead or stopped.
   [[nodiscard]] Value load() const { return copies_[stores_ % 2]; }
-
-  [[nodiscard]] static std::shared_ptr<Survivor> make() {
-    void* memory = ::mmap(nullptr, sizeof(Survivor), PROT_READ | PROT_WRITE,
-                          MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    return {new (memory) Survivor, [](Survivor* self) { ::munmap(self, sizeof(Survivor)); }};
-  }
 
  private:
   std::array<Value, 2> copies_{};
@@ -44,6 +45,15 @@ struct SinkTally {
   std::uint64_t received = 0;
   std::uint64_t missed = 0;
   std::uint64_t in_hand = 0;  ///< Frames whose release may be under way.
+};
+
+/// What the workers of the run's group have done with each of its first blocks.
+struct GroupTally {
+  struct Work {
+    std::atomic<bool> begun;
+    std::atomic<std::uint8_t> releases;
+  };
+  std::array<Work, std::size_t{1} << 20U> blocks;
 };
 
 }  // namespace ringside::chaos

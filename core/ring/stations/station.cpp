@@ -1,0 +1,301 @@
+#include "core/ring/stations/station.hpp"
+
+#include <sched.h>
+
+#include "core/os/errors.hpp"
+#include "core/os/scheduling.hpp"
+#include "core/ring/holders.hpp"
+#include "core/ring/reader.hpp"
+
+namespace ringside::detail {
+namespace {
+
+using ring::Verdict;
+
+void check_station_options(const ConsumerOptions& options) {
+  const bool shares = !options.group.empty();
+  const bool follows = !options.after.empty();
+  if (options.delivery == Delivery::latest) {
+    throw bad_input("a `latest` consumer cannot be a station: use max_lag 1 instead");
+  }
+  if (options.max_lag != 0 && (options.delivery == Delivery::holding || shares)) {
+    throw bad_input("max_lag cannot go with `holding` or a group: leave one of them out");
+  }
+  if (options.urgent_first && (shares || follows)) {
+    throw bad_input("urgent_first cannot go with `after` or a group: leave one of them out");
+  }
+  if (options.group.size() > 63 || options.after.size() > 63) {
+    throw bad_input("a group's or consumer's name is too long: use up to 63 bytes");
+  }
+  if (follows && (options.after == options.group || options.after == options.name)) {
+    throw bad_input("{} cannot come after itself: name another consumer", in_quotes(options.after));
+  }
+  if (options.max_attempts == 0 || options.max_attempts > ring::Ownership::most_attempts) {
+    throw bad_input("max_attempts cannot be {}: give 1 to {}", options.max_attempts,
+                    ring::Ownership::most_attempts);
+  }
+}
+
+}  // namespace
+
+std::unique_ptr<Station> Station::make(Reader& reader, const ConsumerOptions& options) {
+  if (options.tags == decltype(options.tags){} && !options.select && options.max_lag == 0 &&
+      options.after.empty() && options.group.empty() && !options.urgent_first) {
+    return nullptr;
+  }
+  check_station_options(options);
+  return std::make_unique<Station>(reader, options);
+}
+
+Station::Station(Reader& reader, const ConsumerOptions& options)
+    : reader_(reader), options_(options) {
+  if (!options.after.empty()) upstream_.emplace(reader.region_, reader.member_.id(), options);
+  if (!options.group.empty()) worker_.emplace(reader.region_, reader.member_.id(), options);
+}
+
+std::optional<std::uint64_t> Station::group_frontier() {
+  return worker_ ? worker_->frontier() : std::nullopt;
+}
+
+Status Station::take(std::size_t most, Duration timeout, Hold*& taken) {
+  std::optional<Clock::time_point> deadline;
+  for (unsigned round = 1;; ++round) {
+    if (reader_.needs_attention() && reader_.take_interruption()) return Status::interrupted;
+    taken = find(most);
+    if (taken != nullptr) return Status::ok;
+    // A stream of nothing but unwanted blocks must not keep it past its timeout.
+    if (reader_.has_block() && !held_back_ && round % 64 != 0) continue;
+    if (const Status status = wait(timeout, deadline); status != Status::ok) return status;
+  }
+}
+
+Hold* Station::find(std::size_t most) {
+  held_back_ = false;
+  if (Hold* orphan = watched_.empty() ? nullptr : review_watched()) return orphan;
+  if (Hold* urgent = options_.urgent_first ? take_urgent() : nullptr) return urgent;
+  if (options_.max_lag != 0) {
+    const std::uint64_t position = reader_.cursor_.position();
+    const std::uint64_t lag = std::max(reader_.region_.checked_head(), position) - position;
+    if (lag > options_.max_lag) jump(0, lag - options_.max_lag);
+  }
+  return gather(most);
+}
+
+Hold* Station::gather(std::size_t most) {
+  ring::Cursor& cursor = reader_.cursor_;
+  gathered_.clear();
+  std::uint64_t count = 0;  // Of the sequences from the position on that the batch covers.
+  for (std::uint64_t turn = 0; turn < reader_.slot_count_ && gathered_.size() < most; ++turn) {
+    const std::uint64_t sequence = cursor.position() + count;
+    if (reader_.stamp(sequence % reader_.slot_count_) <= sequence) break;
+    if (lane_.is_next(sequence)) {
+      if (count != 0) break;
+      lane_.catch_up(cursor);
+      reader_.pass(0, 0);
+      continue;
+    }
+    BlockView block;
+    Drops drops = reader_.dropped_;
+    std::optional<Verdict> verdict;
+    if (reader_.read_descriptor(sequence, block, drops)) {
+      if (drops != reader_.dropped_ && count != 0) break;
+      if (drops != reader_.dropped_) reader_.note_drops(drops);
+      try {
+        verdict = judge(block);
+      } catch (...) {
+        if (count == 0) throw;
+        break;  // What is already claimed comes first; the next call meets this block again.
+      }
+    }
+    if (verdict == Verdict::take) gathered_.push_back(block);
+    if (verdict == Verdict::take || (verdict == Verdict::skip && count != 0)) {
+      ++count;
+      continue;
+    }
+    held_back_ = verdict == Verdict::wait;
+    if (count != 0 || held_back_) break;
+    if (verdict) {
+      move_past(*verdict);
+    } else {
+      reader_.recover_from_lap();
+    }
+  }
+  if (count == 0) return nullptr;
+  cursor.spare().blocks.swap(gathered_);
+  Hold& hold = cursor.take(count, count - cursor.spare().blocks.size());
+  reader_.pass(0, 0);
+  hold.has_gap = std::exchange(reader_.has_gap_, false);
+  if (hold.has_gap) hold.gap = std::exchange(reader_.gap_, {});
+  return hand_out(hold);
+}
+
+/// Nothing if the block was overwritten meanwhile.
+std::optional<Verdict> Station::judge(const BlockView& block) {
+  const auto is_intact = [&] { return reader_.intact_from(block.sequence) == block.sequence; };
+  const auto if_intact = [&](Verdict verdict) {
+    return is_intact() ? std::optional(verdict) : std::nullopt;
+  };
+  if (upstream_) {
+    const Verdict verdict = upstream_->judge(block.sequence);
+    if (verdict != Verdict::take) return if_intact(verdict);
+  }
+  if (!worker_) return if_intact(is_wanted(block) ? Verdict::take : Verdict::skip);
+
+  ring::Group::Entry entry = worker_->look_up(block.sequence);
+  if (ring::Worker::judge(entry) == Verdict::take && !is_wanted(block)) {
+    return if_intact(Verdict::skip);
+  }
+  while (ring::Worker::judge(entry) == Verdict::take) {
+    if (!is_intact()) return {};
+    if (worker_->claim(entry)) return Verdict::take;
+  }
+  return ring::Worker::judge(entry);
+}
+
+bool Station::is_wanted(const BlockView& block) const {
+  for (std::size_t tag = 0; tag < block.tags.size(); ++tag) {
+    if (options_.tags[tag] && options_.tags[tag] != block.tags[tag]) return false;
+  }
+  return (options_.every == 1 || block.sequence % options_.every == 0) &&
+         (!options_.select || options_.select(block));
+}
+
+void Station::move_past(Verdict verdict) {
+  if (verdict == Verdict::watch) {
+    ring::Cursor& cursor = reader_.cursor_;
+    static_cast<void>(cursor.spare());
+    const std::uint64_t sequence = cursor.position();
+    watched_.push_back({.sequence = sequence, .stand_in = &cursor.take(1, 0)});
+  }
+  reader_.pass(verdict == Verdict::miss ? 1 : 0, verdict == Verdict::skip ? 1 : 0);
+}
+
+Hold* Station::take_urgent() {
+  const std::uint64_t position = reader_.cursor_.position();
+  std::uint64_t& sequence = lane_.scanned;
+  sequence = reader_.intact_from(std::max(sequence, position));
+  for (std::uint64_t turn = 0; turn < reader_.slot_count_; ++turn, ++sequence) {
+    BlockView block;
+    Drops drops;
+    if (!reader_.read_descriptor(sequence, block, drops)) break;
+    if (!block.urgent) continue;
+    if (sequence == position) break;  // It is next anyway.
+    const bool wanted = is_wanted(block);
+    Hold& hold = lane_.take_early(block);
+    if (!wanted) {
+      lane_.release(hold, 0, 1, reader_.cursor_);
+      continue;
+    }
+    ++sequence;
+    return hand_out(hold);
+  }
+  return nullptr;
+}
+
+void Station::jump(std::uint64_t missed, std::uint64_t skipped) {
+  const std::uint64_t early = lane_.count_before(reader_.cursor_.position() + missed + skipped);
+  const std::uint64_t not_missed = std::min(early, missed);
+  reader_.pass(missed - not_missed, skipped - (early - not_missed));
+  for (std::uint64_t block = 0; block < early; ++block) lane_.catch_up(reader_.cursor_);
+  reader_.pass(0, 0);
+}
+
+Hold* Station::review_watched() {
+  // Workers that are never short of blocks must find the dead too.
+  if (reader_.last_sign_of_life_ >= next_probe_) {
+    next_probe_ = reader_.last_sign_of_life_ + ring::Holders::probe_interval;
+    worker_->probe();
+    review_all_ = true;
+  }
+  for (auto watched = watched_.begin(); watched != watched_.end();) {
+    const auto [sequence, stand_in] = *watched;
+    Verdict verdict = worker_->review(sequence);
+    if (verdict == Verdict::watch) {
+      if (!review_all_) return nullptr;  // The cursor can go no further anyway.
+      ++watched;
+      continue;
+    }
+    watched = watched_.erase(watched);
+    if (verdict == Verdict::take) {
+      Drops drops;
+      stand_in->blocks.resize(1);
+      stand_in->has_gap = false;
+      if (reader_.read_descriptor(sequence, stand_in->blocks[0], drops)) return hand_out(*stand_in);
+      worker_->finish(sequence, false);
+      verdict = Verdict::miss;
+    }
+    const std::uint64_t missed = verdict == Verdict::miss ? 1 : 0;
+    reader_.cursor_.release(*stand_in, missed, 1 - missed);
+    reader_.gap_.missed += missed;
+    reader_.has_gap_ = reader_.has_gap_ || missed != 0;
+  }
+  review_all_ = false;
+  return nullptr;
+}
+
+Hold* Station::hand_out(Hold& hold) noexcept {
+  hold.reader = &reader_;
+  reader_.record_latencies(hold);
+  waiting_since_ = {};
+  ++in_hand_;
+  return &hold;
+}
+
+void Station::release(Hold& hold, std::uint64_t overwritten, std::uint64_t skipped) noexcept {
+  --in_hand_;
+  if (lane_.release(hold, overwritten, skipped, reader_.cursor_)) return;
+  if (worker_ && !reader_.member_.inherited()) {
+    for (std::size_t index = 0; index < hold.blocks.size(); ++index) {
+      worker_->finish(hold.blocks[index].sequence, index >= overwritten);
+    }
+  }
+  reader_.cursor_.release(hold, overwritten, skipped);
+}
+
+/// `ok` means: look again.
+Status Station::wait(Duration timeout, std::optional<Clock::time_point>& deadline) {
+  // A worker stays to the end of the blocks that it may yet have to take over, unless it has some
+  // in hand itself: two such would wait for each other.
+  const bool watching =
+      !watched_.empty() && (in_hand_ == 0 || reader_.region_.probe_end() == End::running);
+  if (!watching && !reader_.has_block()) return reader_.await(timeout, deadline);
+
+  const Clock::time_point now = Clock::now();
+  if (now >= next_probe_) {
+    next_probe_ = now + ring::Holders::probe_interval;
+    if (upstream_) upstream_->probe();
+    if (worker_) worker_->probe();
+    review_all_ = true;
+    return Status::ok;
+  }
+  if (!deadline) deadline = os::deadline_after(timeout, now);
+  if (now >= *deadline) return Status::timeout;
+  if (held_back_ || !reader_.has_block()) nap(now, *deadline);
+  return Status::ok;
+}
+
+/// Waits for other consumers. Their releases have no fence and wake only on request, so the naps
+/// are short at first, and grow with the wait.
+void Station::nap(Clock::time_point now, Clock::time_point deadline) {
+  if (waiting_since_ == Clock::time_point{}) waiting_since_ = now;
+  const Duration length = std::clamp<Duration>(now - waiting_since_, std::chrono::microseconds(100),
+                                               ring::Holders::probe_interval);
+  const Clock::time_point until = std::min(deadline, now + length);
+  if (options_.wait == Wait::spin) {
+    os::relax();
+  } else if (options_.wait == Wait::yield) {
+    ::sched_yield();
+  } else if (held_back_) {
+    os::Futex& released = reader_.region_.control().room_made;
+    const std::uint64_t position = reader_.cursor_.position();
+    upstream_->request_wake(position);
+    const std::uint32_t announced = released.announce_sleep();
+    if (upstream_->judge(position) == Verdict::wait) released.sleep(announced, until);
+  } else if (reader_.region_.declared_end() == End::running) {
+    reader_.wait_for_block(until);
+  } else {
+    os::sleep_until(until);
+  }
+}
+
+}  // namespace ringside::detail

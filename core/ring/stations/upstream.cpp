@@ -1,0 +1,46 @@
+#include "core/ring/stations/upstream.hpp"
+
+#include "core/ring/stamped.hpp"
+
+namespace ringside::ring {
+
+Upstream::Upstream(const Region& region, ParticipantId self, const ConsumerOptions& options)
+    : region_(&region),
+      name_(options.after),
+      if_gone_(options.if_gone),
+      roster_(region, self, options.after, false) {}
+
+Verdict Upstream::judge(std::uint64_t sequence) {
+  using Fate = Ownership::Fate;
+  if (sequence >= released_until_) {
+    // The living must all have released it. With none, what the gone had released still counts.
+    std::uint64_t slowest_live = layout::never;
+    std::uint64_t furthest_gone = 0;
+    waited_for_ = 0;
+    for (const auto& [place, state, account] : roster_.members()) {
+      if (account.first > sequence) continue;
+      if (!state.occupied()) {
+        furthest_gone = std::max(furthest_gone, account.cursor);
+      } else if (account.cursor < slowest_live) {
+        slowest_live = account.cursor;
+        waited_for_ = place;
+      }
+    }
+    released_until_ = waited_for_ != 0 ? slowest_live : furthest_gone;
+    if (!group_) group_ = Group::find(*region_, name_);
+  }
+  // A worker's cursor passes a block only once its fate is settled, so this look comes second.
+  const Fate fate = group_ ? group_->look_up(sequence).fate() : Fate::free;
+  if (fate == Fate::lost) return Verdict::miss;
+  if (fate == Fate::done || fate == Fate::passed_on || sequence < released_until_) {
+    return Verdict::take;
+  }
+  if (waited_for_ != 0) return Verdict::wait;
+  return if_gone_ == IfGone::deliver ? Verdict::take : Verdict::skip;
+}
+
+void Upstream::request_wake(std::uint64_t sequence) const noexcept {
+  if (waited_for_ != 0) poke(region_->seat(waited_for_).wake_at, sequence + 1);
+}
+
+}  // namespace ringside::ring

@@ -1,0 +1,71 @@
+#include "core/ring/stations/worker.hpp"
+
+namespace ringside::ring {
+
+Worker::Worker(const Region& region, ParticipantId self, const ConsumerOptions& options)
+    : region_(&region),
+      self_(self),
+      on_death_(options.on_death),
+      max_attempts_(options.max_attempts),
+      group_(Group::join(region, options)),
+      roster_(region, self, options.group, true) {}
+
+std::optional<std::uint64_t> Worker::frontier() {
+  probe();
+  std::optional<std::uint64_t> slowest_live;
+  std::optional<std::uint64_t> furthest_dead;
+  for (const auto& [place, state, account] : roster_.members()) {
+    const std::uint64_t cursor = region_->seat(place).cursor.load(std::memory_order_acquire);
+    if (state.occupied()) slowest_live = std::min(slowest_live.value_or(cursor), cursor);
+    if (state.phase() == SeatState::Phase::dead) {
+      furthest_dead = std::max(furthest_dead.value_or(cursor), cursor);
+    }
+  }
+  return slowest_live ? slowest_live : furthest_dead;
+}
+
+Verdict Worker::judge(const Group::Entry& entry) noexcept {
+  switch (entry.fate()) {
+    case Ownership::Fate::free:
+      return Verdict::take;
+    case Ownership::Fate::in_hand:
+      return Verdict::watch;
+    case Ownership::Fate::done:
+      return Verdict::skip;
+    default:
+      return Verdict::miss;
+  }
+}
+
+void Worker::finish(std::uint64_t sequence, bool intact) const noexcept {
+  Group::Entry entry = look_up(sequence);
+  if (entry.fate() != Ownership::Fate::in_hand || !entry.seen.is_of(self_)) return;
+  entry.change_to(entry.seen.ended(intact ? Ownership::Fate::done : Ownership::Fate::lost));
+}
+
+Verdict Worker::review(std::uint64_t sequence) const noexcept {
+  using Fate = Ownership::Fate;
+  Group::Entry entry = look_up(sequence);
+  // The word was in hand, so if it reads as free a later lap has it.
+  if (entry.fate() == Fate::free || entry.seen.place() >= layout::places) return Verdict::miss;
+  if (entry.fate() != Fate::in_hand) return judge(entry);
+  const SeatState owner = SeatState::of(region_->seat(entry.seen.place()));
+  const bool garbage = entry.seen.place() == layout::producer_place || entry.seen.is_of(self_);
+  if (!garbage && owner.occupied() && entry.seen.is_of({entry.seen.place(), owner.incarnation()})) {
+    return Verdict::watch;
+  }
+
+  if (on_death_ == OnDeath::retry && entry.seen.attempts() < max_attempts_) {
+    const auto mine = Ownership::in_hand(entry.lap, self_, entry.seen.attempts() + 1);
+    return entry.change_to(mine) ? Verdict::take : Verdict::watch;
+  }
+  const Fate fate = on_death_ == OnDeath::pass_on ? Fate::passed_on : Fate::lost;
+  return entry.change_to(entry.seen.ended(fate)) ? Verdict::miss : Verdict::watch;
+}
+
+void Worker::probe() {
+  static_cast<void>(roster_.members());
+  roster_.probe();
+}
+
+}  // namespace ringside::ring

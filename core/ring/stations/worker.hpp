@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/ring/stations/group.hpp"
+#include "core/ring/stations/roster.hpp"
+#include "core/ring/stations/verdict.hpp"
+
+namespace ringside::ring {
+
+/// A consumer's part in a group. Every worker walks the whole stream and keeps its cursor behind
+/// the blocks that others have in hand, so the survivors still hold whatever a dead one had.
+class Worker {
+ public:
+  Worker(const Region& region, ParticipantId self, const ConsumerOptions& options);
+
+  /// Where the group has got to: the slowest live worker, or else the furthest dead one.
+  [[nodiscard]] std::optional<std::uint64_t> frontier();
+
+  [[nodiscard]] Group::Entry look_up(std::uint64_t sequence) const noexcept {
+    return group_.look_up(sequence);
+  }
+  /// `take` means that the block is free: `claim` it.
+  [[nodiscard]] static Verdict judge(const Group::Entry& entry) noexcept;
+  /// The block must have been intact after `entry` was looked up, or the word may be a later lap's.
+  [[nodiscard]] bool claim(Group::Entry& entry) const noexcept {
+    return entry.change_to(Ownership::in_hand(entry.lap, self_, 1));
+  }
+  void finish(std::uint64_t sequence, bool intact) const noexcept;
+
+  /// The verdict on a watched block now. `take` means that this worker has taken it over.
+  [[nodiscard]] Verdict review(std::uint64_t sequence) const noexcept;
+  void probe();
+
+ private:
+  const Region* region_;
+  ParticipantId self_;
+  OnDeath on_death_;
+  std::uint32_t max_attempts_;
+  Group group_;
+  Roster roster_;
+};
+
+}  // namespace ringside::ring

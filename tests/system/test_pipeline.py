@@ -1,0 +1,177 @@
+"""The grabber, sync, status and stop as real processes."""
+
+import json
+import os
+import signal
+import struct
+import subprocess
+
+import pytest
+from harness import eventually, ring_path
+
+SMALL = ["--size", "64x48"]
+
+
+def arena_offset(ring):
+    """From the ring's header: the seventh extent after the 224 fixed bytes."""
+    with open(ring_path(ring), "rb") as file:
+        return struct.unpack_from("<Q", file.read(1024), 224 + 6 * 16)[0]
+
+
+@pytest.mark.parametrize("slots", [256, 8192])
+def test_a_looped_raw_file_reaches_two_syncs_whole(ringside, ring, tmp_path, slots):
+    (tmp_path / "frames.raw").write_bytes(os.urandom(50 * 200 * 200))
+    syncs = [ringside.start("sync", "--ring", ring, "--json") for _ in range(2)]
+    grab = ringside.run(
+        *("grab", "--ring", ring, "--source", "frames.raw", "--size", "200x200", "--loop"),
+        *("--frames", 20_000, "--slots", slots, "--rate", "max", "--min-consumers", 2, "--json"),
+    )
+    assert (grab.json["published"], grab.json["dropped"]) == (20_000, 0)
+    for sync in syncs:
+        report = sync.wait().json
+        assert (report["received"], report["missed"], report["corrupt"]) == (20_000, 0, 0)
+        assert (report["late"], report["end"], report["schema"]) == (0, "finished", 1)
+        latency = report["latency_ns"]
+        assert 0 < latency["p50"] <= latency["p99"] <= latency["p999"] <= latency["max"]
+    assert not ring_path(ring).exists()
+
+
+def test_a_byte_flipped_in_flight_is_named_by_sync_and_by_verify(ringside, ring):
+    grab = ringside.start(
+        *("grab", "--ring", ring, *SMALL, "--rate", "max", "--frames", 20, "--slots", 10),
+        *("--min-consumers", 3),
+    )
+    sync = ringside.start("sync", "--ring", ring, "--json")
+    archive = ringside.start("archive", "--ring", ring, "--out", "rec")
+    for name, consumer in (("sync", sync), ("archive", archive)):
+        eventually(lambda name=name: ringside.consumer_status(ring, name))
+        consumer.signal(signal.SIGSTOP)
+    ringside.start("sync", "--ring", ring, "--name", "starter")
+    ringside.until_published(ring, 10)
+
+    with open(ring_path(ring), "r+b") as memory:
+        pixel = arena_offset(ring) + 7 * (64 + 64 * 48) + 64 + 1000
+        os.pwrite(memory.fileno(), bytes([os.pread(memory.fileno(), 1, pixel)[0] ^ 1]), pixel)
+    for consumer in (sync, archive):
+        consumer.signal(signal.SIGCONT)
+
+    grab.wait()
+    assert (sync.wait(3).json["corrupt"], sync.json["received"]) == (1, 20)
+    assert "frame 7 is corrupt" in sync.stderr
+    archive.wait(None)
+    verify = ringside.run("verify", "rec", status=3)
+    assert "frame 7" in verify.stdout
+
+
+def test_a_missed_deadline_is_an_alarm_but_no_failure(ringside, ring):
+    sync = ringside.start("sync", "--ring", ring, "--deadline", "1ns", "--json")
+    ringside.run(
+        "grab", "--ring", ring, *SMALL, "--rate", "max", "--frames", 50, "--min-consumers", 1
+    )
+    assert sync.wait().json["late"] == 50
+    assert "frame 0 was checked after" in sync.stderr
+
+
+def test_status_shows_an_exact_ledger_and_stop_ends_each_side_cleanly(ringside, ring):
+    name = 'a "name" \x1b[2J <b>相机'
+    grab = ringside.start("grab", "--ring", ring, *SMALL, "--rate", "max", "--json")
+    stayer = ringside.start("sync", "--ring", ring, "--json")
+    leaver = ringside.start("sync", "--ring", ring, "--name", name, "--every", 3, "--json")
+    eventually(lambda: (ringside.consumer_status(ring, name) or {}).get("received"))
+    eventually(lambda: ringside.consumer_status(ring, "sync"))
+
+    status = ringside.ring_status(ring)
+    assert (status["name"], status["alive"], status["slots"]) == (ring, True, 1024)
+    for consumer in status["consumers"]:
+        counted = sum(consumer[key] for key in ("received", "missed", "skipped", "pending"))
+        assert consumer["first"] + counted == status["published"]
+    assert {consumer["pid"] for consumer in status["consumers"]} == {stayer.pid, leaver.pid}
+    table = ringside.run("status", "--ring", ring).stdout
+    assert "\x1b" not in table and r"\x1b[2J <b>相机" in table
+
+    ringside.run("stop", "--ring", ring, "--consumer", name)
+    assert leaver.wait().json["end"] == "stopped"
+    ringside.run("stop", "--ring", ring)
+    assert grab.wait().json["end"] == stayer.wait().json["end"] == "stopped"
+    assert not ring_path(ring).exists()
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_is_a_clean_stop(ringside, ring, number):
+    grab = ringside.start("grab", "--ring", ring, *SMALL, "--rate", 1, "--json")
+    sync = ringside.start("sync", "--ring", ring, "--json")
+    eventually(lambda: ringside.consumer_status(ring, "sync"))
+    assert sync.signal(number).wait().json["end"] == "stopped"
+    assert grab.signal(number).wait().json["end"] == "stopped"
+
+
+def test_a_watch_prints_a_line_for_each_update(ringside, ring):
+    watch = ringside.start("status", "--ring", ring, "--watch", "--json")
+    eventually(lambda: watch.stdout)
+    ringside.start("grab", "--ring", ring, *SMALL)
+    eventually(lambda: watch.json["rings"])
+    lines = watch.signal(signal.SIGINT).wait().stdout.splitlines()
+    assert json.loads(lines[0]) == {"rings": [], "schema": 1}
+    assert watch.json["rings"][0]["name"] == ring
+
+
+@pytest.mark.parametrize(
+    ("words", "status", "cause"),
+    [
+        (["sync", "--ring", "../etc"], 2, "cannot name a ring"),
+        (["sync", "--every", "0"], 2, "--every 0 is too small"),
+        (["sync", "--deadline", "5"], 2, "is not a duration"),
+        (["sync", "--wait", "nap"], 2, "spin, yield, futex, adaptive"),
+        (["sync", "--colour"], 2, 'does not take "--colour"'),
+        (["sync", "--cpu", "1000"], 2, "core 1000 is not available"),
+        (["sync", "--wait", "spin", "--rt-priority", "5"], 2, "could freeze"),
+        (["sync", "--ring", "RING", "--attach-timeout", "20ms"], 1, "no live ring"),
+        (["status", "--ring", "RING"], 1, "there is no ring"),
+        (["stop", "--ring", "RING"], 1, "there is no ring"),
+        (["grab", "--ring", "RING", "--slots", "1e9"], 2, "/dev/shm has"),
+        (["dance"], 2, "is not a command"),
+    ],
+)
+def test_bad_input_gets_one_sentence(ringside, ring, words, status, cause):
+    assert cause in ringside.refuses(*(ring if w == "RING" else w for w in words), status=status)
+    assert not ring_path(ring).exists()
+
+
+def test_a_second_grabber_is_refused_and_the_first_goes_on(ringside, ring):
+    first = ringside.start("grab", "--ring", ring, *SMALL)
+    ringside.until_published(ring)
+    assert "already has a live producer" in ringside.refuses("grab", "--ring", ring, status=1)
+    assert ringside.ring_status(ring)["pid"] == first.pid
+
+
+def test_every_command_has_help_with_an_example(ringside):
+    overview = ringside.run("--help").stdout
+    listing = overview.split("Commands:\n")[1].split("\n\n")[0]
+    for line in listing.splitlines():
+        command = line.split()[0]
+        assert f"Examples:\n  ringside {command}" in ringside.run(command, "--help").stdout
+
+
+def test_the_light_program_links_nothing_heavy(ringside):
+    libraries = subprocess.check_output(["ldd", ringside.program], text=True)
+    assert "libisal" in libraries
+    assert not [name for name in ("Qt6", "opencv", "hdf5", "aravis", "zmq") if name in libraries]
+
+
+def test_the_examples_do_what_they_say(ringside, ring, bin_folder):
+    examples = bin_folder.parent / "examples"
+    assert subprocess.check_output([examples / "stations"], text=True).splitlines() == [
+        "every third: 0 3 6",
+        "odd tag: 1 3 5",
+        "large: 4",
+        "two behind at most: 5 6",
+        "urgent first: 6 0 1 2 3 4 5",
+        "first worker: 0 1 2",
+        "after the group: 0 1 2",
+        "second worker: 3 4 5 6",
+    ]
+    (ringside.folder / "two.raw").write_bytes(bytes([1, 2, 3, 4, 10, 10, 10, 10]))
+    ringside.start(
+        "grab", "--ring", ring, "--source", "two.raw", "--size", "2x2", "--min-consumers", 1
+    )
+    assert subprocess.check_output([examples / "first_consumer", ring]) == b"0 2.5\n1 10\n"
