@@ -18,6 +18,9 @@ get_directory_property(app_targets DIRECTORY app BUILDSYSTEM_TARGETS)
 foreach(target IN LISTS app_targets)
   get_target_property(type ${target} TYPE)
   if(type STREQUAL "EXECUTABLE")
+    # Libraries outside the system's folders are then found wherever the program is.
+    set_target_properties(${target} PROPERTIES
+      INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)
     install(TARGETS ${target})
   endif()
 endforeach()
