@@ -39,6 +39,8 @@ ringside_tests(diagnostics core/diagnostics ringside_diagnostics)
 
 if(RINGSIDE_MEDIA)
   add_subdirectory(grabber/producer)
+  ringside_tests(grabber grabber/sources ringside_grabber)
+  ringside_sources(grabber_tests grabber/cameras)
   ringside_tests(export core/export ringside_export tiff)
   ringside_test_program(clip_reader tools/clip_reader ringside_clips)
 endif()

@@ -55,6 +55,9 @@ class GrabCommand final : public Command {
       invocation.progress("reserving the ring", done, total);
     };
 
+    // Before a driver starts its threads, so that they are placed too.
+    const bool is_camera = grabber::names_camera(request_.source);
+    if (is_camera) os::place_this_thread(placement_, false);
     request_.stop = stop;
     std::unique_ptr<grabber::Source> source;
     try {
@@ -66,9 +69,7 @@ class GrabCommand final : public Command {
     }
     const StreamInfo& stream = source->info().stream;
     // At high rates the pacer spins, and at `max` the source never rests.
-    const bool spins =
-        !grabber::names_camera(request_.source) && (stream.rate_hz == 0 || stream.rate_hz > 5000);
-    os::place_this_thread(placement_, spins);
+    if (!is_camera) os::place_this_thread(placement_, stream.rate_hz == 0 || stream.rate_hz > 5000);
     const grabber::GrabResult result = grabber::grab(*source, options_, stop, notices);
     report(invocation, stream, result);
     if (result.error) throw Error(*result.error);

@@ -163,7 +163,7 @@ void BufferQueue::release_held(Clock::time_point now) {
     if (!in_turn && held_.size() < depth_ && now - held_.front().arrived < longest_hold) return;
     next->buffer.memory = next->bytes.data();
     // Host times must not run backwards once the frames are in order.
-    intake_.take_by_copy(next->buffer, std::min(next->arrived, held_.front().arrived));
+    intake_.take_by_copy(next->buffer, held_.front().arrived);
     held_.erase(next);
   }
 }

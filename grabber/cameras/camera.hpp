@@ -40,6 +40,7 @@ struct CameraSettings {
   std::map<std::string, std::string> values{};
   std::map<std::string, std::pair<double, double>> limits{};
   double rate_hz = 0;  ///< 0 if it does not say.
+  double exposure_seconds = 0;
   bool triggered = false;
   std::string ptp{};
 };

@@ -41,10 +41,11 @@ class CameraSource final : public Source {
 
   ~CameraSource() override {
     auto late = link_.control.collect(closing_patience);
-    if (link_.control.busy()) return;
     if (late && late->camera) link_.camera = std::move(late->camera);
-    link_.control.close(std::move(link_.camera));
-    static_cast<void>(link_.control.collect(closing_patience));
+    // If a job is still running, whichever of the two ends last closes the camera.
+    CameraControl closing;
+    closing.close(std::move(link_.camera));
+    static_cast<void>(closing.collect(closing_patience));
   }
 
   void open(const Notices& notices) {

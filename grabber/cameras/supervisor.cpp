@@ -90,15 +90,18 @@ class Supervisor {
     if (link_.control.busy() && ++turns_without_answer_ > unanswered_turns) {
       raise_alarm("it does not answer");
     }
-    const double rate_hz = link_.settings.rate_hz / link_.facts.frames_per_buffer;
-    const bool overdue = ++turns_without_frame_ > silent_turns && !link_.settings.triggered &&
-                         rate_hz > 0 && to_seconds(now_ - last_frame_) * rate_hz > 3;
-    if (!overdue || alarmed_) return;
+    const CameraSettings& settings = link_.settings;
+    if (++turns_without_frame_ <= silent_turns || alarmed_ || settings.triggered ||
+        settings.rate_hz == 0)
+      return;
+    const double period = std::max(1 / settings.rate_hz, settings.exposure_seconds);
+    if (to_seconds(now_ - last_frame_) <= 3 * period * link_.facts.frames_per_buffer) return;
     const auto& serial = link_.request.profile.serial;
     if (!link_.facts.answers_probes || (serial && !serial->device.empty())) {
       // Silence is all that shows of such a camera's power cut, and it has forgotten its set-up.
       lose_camera("its frames have stopped");
     } else if (!std::exchange(warned_of_silence_, true)) {
+      run_.mark_suspect();
       run_.report(ring::Severity::alarm, "silent",
                   "the camera answers but sends no frames: check its trigger, the firewall and the "
                   "packet size");

@@ -154,6 +154,9 @@ CameraSettings CameraSetup::settings() const {
     const auto limits = settings.values.contains(name) ? features_.limits(name) : std::nullopt;
     if (limits) settings.limits[name] = *limits;
   }
+  if (settings.values.contains("ExposureTime")) {
+    settings.exposure_seconds = features_.number("ExposureTime").value_or(0) / 1e6;
+  }
   const bool says = features_.has("TriggerMode");
   settings.triggered = says ? any_trigger_on()
                             : profile_.trigger && profile_.trigger->mode != frame::TriggerMode::off;
