@@ -1,7 +1,6 @@
 #include "grabber/cameras/id_tracker.hpp"
 
 #include <algorithm>
-#include <utility>
 
 #include "core/os/units.hpp"
 
@@ -17,7 +16,7 @@ std::optional<std::uint64_t> IdTracker::lead_of(std::uint64_t id) const noexcept
   if (!last_ || id == *last_) return std::nullopt;
   if (id > *last_) return id - *last_;
   if (*last_ <= UINT16_MAX) {
-    const bool has_zero = id == 0 || (seen_zero_ && !never_zero_);
+    const bool has_zero = id == 0 || !skips_zero_;
     return id + UINT16_MAX + (has_zero ? 1 : 0) - *last_;
   }
   if (*last_ <= UINT32_MAX) return id + UINT32_MAX + 1 - *last_;
@@ -60,7 +59,7 @@ std::uint64_t IdTracker::advance(std::uint64_t id, std::optional<Duration> time)
   } else {
     gap_end_ = 0;
   }
-  seen_zero_ = seen_zero_ || id == 0;
+  if (id == 0) skips_zero_ = false;
   unnumbered_ = 0;
   last_ = id;
   last_time_ = time;

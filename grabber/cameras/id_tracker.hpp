@@ -10,8 +10,8 @@ namespace ringside::grabber {
 /// Finds the buffers that never came, from ids that may wrap at 16 or 32 bits or start again.
 class IdTracker {
  public:
-  /// GigE Vision goes from 65535 to 1. For other transports that is assumed until a 0 is seen.
-  explicit IdTracker(bool skips_zero) noexcept : never_zero_(skips_zero) {}
+  /// GigE Vision goes from 65535 to 1. Once a 0 has been seen, that is no longer assumed.
+  explicit IdTracker(bool skips_zero) noexcept : skips_zero_(skips_zero) {}
 
   /// How many buffers are missing before this one.
   std::uint64_t advance(std::uint64_t id, std::optional<Duration> time) noexcept;
@@ -31,8 +31,7 @@ class IdTracker {
   [[nodiscard]] bool is_plausible(std::uint64_t id, std::uint64_t lead,
                                   std::optional<Duration> time) const noexcept;
 
-  bool never_zero_;
-  bool seen_zero_ = false;
+  bool skips_zero_;
   std::optional<std::uint64_t> last_;
   std::optional<Duration> last_time_;
   Duration shortest_interval_ = forever;

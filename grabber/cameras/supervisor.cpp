@@ -16,7 +16,7 @@ namespace {
 constexpr Duration camera_turn = std::chrono::milliseconds(10);
 constexpr Duration probe_after_silence = std::chrono::milliseconds(300);
 /// Counted in turns, not by the clock, so that a pause of this process raises no alarm.
-constexpr unsigned unanswered_turns = 80;
+constexpr unsigned unanswered_turns = 120;
 constexpr unsigned silent_turns = 140;
 constexpr Duration reconnect_interval = std::chrono::milliseconds(500);
 

@@ -14,6 +14,10 @@ namespace {
 /// For a producer that does not say how many it needs.
 constexpr std::size_t assumed_least_buffers = 5;
 
+bool may_be_gige(std::string_view transport) {
+  return transport != "CXP" && transport != "CL" && transport != "CLHS" && transport != "U3V";
+}
+
 class GentlCamera final : public Camera {
  public:
   GentlCamera(const std::string& id, const SourceRequest& request)
@@ -151,7 +155,7 @@ class GentlCamera final : public Camera {
         .frames_per_buffer = profile.gentl.frames_per_buffer,
         .least_buffers = std::max(assumed_least_buffers, stream_says(stream_info::least_buffers)),
         .announces_buffers = true,
-        .ids_skip_zero = slot_.identity.transport == "GEV",
+        .ids_skip_zero = may_be_gige(slot_.identity.transport),
         .answers_probes = features.has("Width"),
         .tick_hz =
             Library::info<std::uint64_t>(api_.device_info, device_.get(), device_info::tick_hz)

@@ -27,7 +27,8 @@ TEST(IdTracker, AWrapAloneIsNoGap) {
 
 TEST(IdTracker, AGapAcrossAWrapIsCountedExactly) {
   EXPECT_EQ(gaps_in({65'533, 3}, true), (Counts{0, 4}));
-  EXPECT_EQ(gaps_in({0, 65'533, 3}), (Counts{0, 65'532, 5}));
+  EXPECT_EQ(gaps_in({65'535, 1}), (Counts{0, 1}));
+  EXPECT_EQ(gaps_in({0, 65'533, 3}, true), (Counts{0, 65'532, 5}));
 }
 
 TEST(IdTracker, ARestartIsNoGapButGapsAfterItAreFound) {
