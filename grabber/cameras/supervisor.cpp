@@ -16,7 +16,7 @@ namespace {
 constexpr Duration camera_turn = std::chrono::milliseconds(10);
 constexpr Duration probe_after_silence = std::chrono::milliseconds(300);
 /// Counted in turns, not by the clock, so that a pause of this process raises no alarm.
-constexpr unsigned unanswered_turns = 120;
+constexpr unsigned unanswered_turns = 100;
 constexpr unsigned silent_turns = 140;
 constexpr Duration reconnect_interval = std::chrono::milliseconds(500);
 
@@ -100,7 +100,7 @@ class Supervisor {
     if (!link_.facts.answers_probes || (serial && !serial->device.empty())) {
       // Silence is all that shows of such a camera's power cut, and it has forgotten its set-up.
       lose_camera("its frames have stopped");
-    } else if (!std::exchange(warned_of_silence_, true)) {
+    } else if (!link_.control.busy() && !std::exchange(warned_of_silence_, true)) {
       run_.mark_suspect();
       run_.report(ring::Severity::alarm, "silent",
                   "the camera answers but sends no frames: check its trigger, the firewall and the "

@@ -97,7 +97,8 @@ def test_a_killed_camera_raises_an_alarm_and_comes_back_as_it_was_set(ringside, 
     run.set("Gain=3")
     camera.unplug()
     run.until_state("disconnected")
-    assert "alarm" in run.grab.stderr
+    assert "alarm: camera" in run.grab.stderr
+    assert "sends no frames" not in run.grab.stderr
     assert "disconnected" in ringside.refuses("set", "--ring", run.ring, "Gain=1", status=1)
     eventually(lambda: ringside.run("verify", run.folder, "--json", status=3).json["frames"] >= 10)
     camera.plug()
