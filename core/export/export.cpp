@@ -93,7 +93,7 @@ Outcome export_recording(const recording::Reader& reader, const std::filesystem:
   try {
     Staging staging(out, options.force);
     write_format(selection, format, staging);
-    Outcome outcome{.frames = selection.count(), .bytes = staging.sync()};
+    Outcome outcome{.frames = selection.count(), .bytes = staging.total_bytes()};
     find_faults(selection, outcome);
     selection.throw_if_stopped();
     outcome.files = staging.commit();

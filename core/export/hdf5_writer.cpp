@@ -9,7 +9,7 @@
 namespace ringside::exports {
 namespace {
 
-/// HDF5 only sets the space aside; filling it ourselves is faster, and spares the page cache.
+/// HDF5 only sets the space aside; filling it ourselves lets the write overlap the reading.
 void write_hdf5_pixels(Selection& selection, const Hdf5Node& data, const Target& target) {
   const std::array types{H5T_STD_U8LE,  H5T_STD_I8LE,  H5T_STD_U16LE,  H5T_STD_I16LE,
                          H5T_STD_U32LE, H5T_STD_I32LE, H5T_IEEE_F32LE, H5T_IEEE_F64LE};

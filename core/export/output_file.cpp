@@ -17,7 +17,8 @@ OutputFile::OutputFile(Target target, std::uint64_t offset)
 }
 
 void OutputFile::reserve(std::uint64_t bytes) {
-  if (::fallocate(file_.get(), 0, static_cast<off_t>(offset()), static_cast<off_t>(bytes)) != 0 &&
+  if (::fallocate(file_.get(), FALLOC_FL_KEEP_SIZE, static_cast<off_t>(offset()),
+                  static_cast<off_t>(bytes)) != 0 &&
       (errno == ENOSPC || errno == EDQUOT || errno == EFBIG)) {
     throw target_.write_error(errno);
   }
@@ -37,22 +38,21 @@ void OutputFile::append(std::span<const std::byte> bytes) {
 void OutputFile::send() {
   if (sent_.valid()) sent_.get();
   std::swap(filling_, sending_);
-  sent_ = std::async(std::launch::async, [this, offset = written_] {
-    write(sending_->bytes, offset, offset % alignment == 0);
-  });
+  sent_ =
+      std::async(std::launch::async, [this, offset = written_] { write(sending_->bytes, offset); });
   written_ += std::exchange(filled_, 0);
 }
 
 void OutputFile::finish(std::string_view start) {
   if (sent_.valid()) sent_.get();
-  if (filled_ != 0) write(std::span(filling_->bytes).first(filled_), written_, false);
+  if (filled_ != 0) write(std::span(filling_->bytes).first(filled_), written_);
   written_ += std::exchange(filled_, 0);
-  write(std::as_bytes(std::span(start)), 0, false);
+  write(std::as_bytes(std::span(start)), 0);
+  // A network file system reports a failed write when a descriptor is closed.
+  if (::close(::dup(file_.get())) != 0) throw target_.write_error(errno);
 }
 
-void OutputFile::write(std::span<const std::byte> bytes, std::uint64_t offset, bool direct) const {
-  // A file system that refuses the flag is written through the cache.
-  ::fcntl(file_.get(), F_SETFL, direct ? O_DIRECT : 0);
+void OutputFile::write(std::span<const std::byte> bytes, std::uint64_t offset) const {
   const int error =
       recording::Disk().write_all(recording::Disk::File::segment, file_.get(), bytes, offset).error;
   if (error != 0) throw target_.write_error(error);

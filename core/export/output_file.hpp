@@ -10,8 +10,8 @@
 
 namespace ringside::exports {
 
-/// Appends to a file. Full buffers go out from another thread and past the page cache, which is
-/// several times faster and leaves the cache to a capture that may be running.
+/// Appends to a file. Full buffers go out from another thread while the next frames are read and
+/// checked. Like `cp`, it leaves them to the page cache and does not wait for the disk.
 class OutputFile {
  public:
   static constexpr std::uint64_t alignment = 4096;
@@ -33,7 +33,7 @@ class OutputFile {
   };
 
   void send();
-  void write(std::span<const std::byte> bytes, std::uint64_t offset, bool direct) const;
+  void write(std::span<const std::byte> bytes, std::uint64_t offset) const;
 
   Target target_;
   os::FileDescriptor file_;

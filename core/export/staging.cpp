@@ -122,16 +122,8 @@ Target Staging::add_folder() {
   return target;
 }
 
-std::uint64_t Staging::sync() const {
+std::uint64_t Staging::total_bytes() const {
   std::uint64_t bytes = 0;
-  for (const std::string& name : names_) {
-    const Target target = target_of(name);
-    const os::FileDescriptor file(::open(target.path.c_str(), O_RDONLY | O_CLOEXEC));
-    // One sync of the file system is far quicker than one for each of many files.
-    const auto wait_for_disk = fs::is_directory(target.path) ? ::syncfs : ::fdatasync;
-    if (!file || (wait_for_disk(file.get()) != 0 && errno != EINVAL))
-      throw target.write_error(errno);
-  }
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder_)) {
     if (entry.is_regular_file()) bytes += entry.file_size();
   }

@@ -33,8 +33,7 @@ class Staging {
   [[nodiscard]] Target add_file(const std::string& name);
   [[nodiscard]] Target add_folder();
 
-  /// Waits for the disk, and returns the size of all that was added.
-  std::uint64_t sync() const;
+  [[nodiscard]] std::uint64_t total_bytes() const;
   /// Moves all of it into place, and says where that is.
   std::vector<std::filesystem::path> commit();
 

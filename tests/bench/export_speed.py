@@ -43,7 +43,7 @@ def set_cache(recording, warm):
 
 
 def speed(ringside, frames, rounds):
-    """Interleaved, by medians. An export also checks every frame and waits for the disk."""
+    """Interleaved, by medians. An export also checks every frame."""
     recording = record(ringside, "pattern", "--size", "200x200", "--frames", frames)
     gigabytes = frames * 200 * 200 / 1e9
     for warm in (False, True):
