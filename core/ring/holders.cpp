@@ -10,8 +10,8 @@ void Holders::refresh(std::uint64_t head) noexcept {
   std::atomic_thread_fence(std::memory_order_seq_cst);
   free_until_ = head;
   slowest_ = nullptr;
-  const std::uint32_t used = region_->places_used();
-  for (std::uint32_t place = 1; place < used; ++place) {
+  places_used_ = std::max(places_used_, region_->places_used());
+  for (std::uint32_t place = 1; place < places_used_; ++place) {
     layout::Seat& seat = region_->seat(place);
     if (!SeatState::of(seat).holds_producer()) continue;
     const std::uint64_t cursor = seat.cursor.load(std::memory_order_acquire);  // [release]
@@ -25,8 +25,7 @@ void Holders::refresh(std::uint64_t head) noexcept {
 void Holders::clear_the_way(std::uint64_t needed, Clock::time_point now) noexcept {
   if (now < next_probe_) return;
   next_probe_ = now + probe_interval;
-  const std::uint32_t used = region_->places_used();
-  for (std::uint32_t place = 1; place < used; ++place) {
+  for (std::uint32_t place = 1; place < places_used_; ++place) {
     layout::Seat& seat = region_->seat(place);
     const std::uint64_t cursor = peek(seat.cursor);
     if (!SeatState::of(seat).holds_producer() || cursor >= needed) continue;

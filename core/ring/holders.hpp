@@ -41,6 +41,7 @@ class Holders {
   const Region* region_;
   Duration stall_timeout_;
   std::uint64_t free_until_ = 0;
+  std::uint32_t places_used_ = 0;  ///< Never falls, whatever the shared memory says.
   layout::Seat* slowest_ = nullptr;
   Clock::time_point next_probe_{};
   std::array<Stall, layout::places> stalls_{};

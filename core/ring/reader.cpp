@@ -152,7 +152,11 @@ RINGSIDE_HOT std::uint64_t Reader::intact_from(std::uint64_t sequence) const noe
   std::atomic_thread_fence(
       std::memory_order_acquire);  // [overwrite] pairs with Writer::reclaim_for
   // A holder need not read `oldest`, which would take that line from the producer at every block.
-  if (sequence >= protected_from_ && ring::peek(seat_.state) == state_.word) return sequence;
+  // But its seat must really hold the block, and be its own: a forked child's is not.
+  if (sequence >= protected_from_ && ring::peek(seat_.state) == state_.word &&
+      ring::peek(seat_.cursor) <= sequence && !member_.inherited()) {
+    return sequence;
+  }
   return std::max(sequence, ring::peek(producer_.oldest));
 }
 

@@ -116,6 +116,7 @@ void Reader::skip_to_newest() {
 }
 
 void Reader::recover_from_lap() {
+  std::atomic_thread_fence(std::memory_order_acquire);  // [overwrite]
   const std::uint64_t position = cursor_.position();
   const std::uint64_t oldest = producer_.oldest.load(std::memory_order_acquire);  // [oldest]
   const std::uint64_t head = region_.checked_head();

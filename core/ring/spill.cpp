@@ -66,6 +66,9 @@ void Spill::abandon(const std::byte* block) noexcept {
 
 void Spill::free_before(std::uint64_t sequence) noexcept {
   for (; oldest() < sequence; blocks_.pop_front()) change_pages(blocks_.front(), free_pages);
+  // A lapped reader that touches a freed block makes the kernel allocate its pages again.
+  const std::uint64_t used = blocks_.empty() ? 0 : next_position() - blocks_.front().position;
+  change_pages({.position = next_position(), .size = capacity() - used}, free_pages);
 }
 
 bool Spill::change_pages(const Extent& extent, int mode) const noexcept {

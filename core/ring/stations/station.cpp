@@ -18,8 +18,8 @@ void check_station_options(const ConsumerOptions& options) {
   if (options.delivery == Delivery::latest) {
     throw bad_input("a `latest` consumer cannot be a station: use max_lag 1 instead");
   }
-  if (options.max_lag != 0 && (options.delivery == Delivery::holding || shares)) {
-    throw bad_input("max_lag cannot go with `holding` or a group: leave one of them out");
+  if (options.max_lag != 0 && (options.delivery == Delivery::holding || shares || follows)) {
+    throw bad_input("max_lag cannot go with `holding`, `after` or a group: leave one of them out");
   }
   if (options.urgent_first && (shares || follows)) {
     throw bad_input("urgent_first cannot go with `after` or a group: leave one of them out");
@@ -60,7 +60,10 @@ std::optional<std::uint64_t> Station::group_frontier() {
 Status Station::take(std::size_t most, Duration timeout, Hold*& taken) {
   std::optional<Clock::time_point> deadline;
   for (unsigned round = 1;; ++round) {
-    if (reader_.needs_attention() && reader_.take_interruption()) return Status::interrupted;
+    if (reader_.needs_attention() && reader_.take_interruption()) {
+      close_settled();  // It is probably about to leave.
+      return Status::interrupted;
+    }
     taken = find(most);
     if (taken != nullptr) return Status::ok;
     // A stream of nothing but unwanted blocks must not keep it past its timeout.
@@ -171,6 +174,9 @@ void Station::move_past(Verdict verdict) {
 }
 
 Hold* Station::take_urgent() {
+  // A flood of urgent blocks never lets the position advance, so laps must be noticed here.
+  const std::uint64_t before = reader_.cursor_.position();
+  if (reader_.intact_from(before) != before) reader_.recover_from_lap();
   const std::uint64_t position = reader_.cursor_.position();
   std::uint64_t& sequence = lane_.scanned;
   sequence = reader_.intact_from(std::max(sequence, position));
@@ -179,7 +185,7 @@ Hold* Station::take_urgent() {
     Drops drops;
     if (!reader_.read_descriptor(sequence, block, drops)) break;
     if (!block.urgent) continue;
-    if (sequence == position) break;  // It is next anyway.
+    if (sequence == position && options_.max_lag == 0) break;  // It is next anyway.
     const bool wanted = is_wanted(block);
     Hold& hold = lane_.take_early(block);
     if (!wanted) {
@@ -224,13 +230,25 @@ Hold* Station::review_watched() {
       worker_->finish(sequence, false);
       verdict = Verdict::miss;
     }
-    const std::uint64_t missed = verdict == Verdict::miss ? 1 : 0;
-    reader_.cursor_.release(*stand_in, missed, 1 - missed);
-    reader_.gap_.missed += missed;
-    reader_.has_gap_ = reader_.has_gap_ || missed != 0;
+    close_stand_in(*stand_in, verdict);
   }
   review_all_ = false;
   return nullptr;
+}
+
+void Station::close_settled() noexcept {
+  for (; !watched_.empty(); watched_.pop_front()) {
+    const Verdict verdict = ring::Worker::judge(worker_->look_up(watched_.front().sequence));
+    if (verdict != Verdict::skip && verdict != Verdict::miss) return;
+    close_stand_in(*watched_.front().stand_in, verdict);
+  }
+}
+
+void Station::close_stand_in(Hold& stand_in, Verdict verdict) noexcept {
+  const std::uint64_t missed = verdict == Verdict::miss ? 1 : 0;
+  reader_.cursor_.release(stand_in, missed, 1 - missed);
+  reader_.gap_.missed += missed;
+  reader_.has_gap_ = reader_.has_gap_ || missed != 0;
 }
 
 Hold* Station::hand_out(Hold& hold) noexcept {
@@ -250,6 +268,7 @@ void Station::release(Hold& hold, std::uint64_t overwritten, std::uint64_t skipp
     }
   }
   reader_.cursor_.release(hold, overwritten, skipped);
+  close_settled();
 }
 
 /// `ok` means: look again.

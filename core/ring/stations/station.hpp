@@ -37,6 +37,9 @@ class Station {
   [[nodiscard]] std::optional<ring::Verdict> judge(const BlockView& block);
   [[nodiscard]] bool is_wanted(const BlockView& block) const;
   void move_past(ring::Verdict verdict);
+  /// Lets the cursor pass the first watched blocks, as far as their fate is settled.
+  void close_settled() noexcept;
+  void close_stand_in(Hold& stand_in, ring::Verdict verdict) noexcept;
   [[nodiscard]] Hold* hand_out(Hold& hold) noexcept;
   [[nodiscard]] Status wait(Duration timeout, std::optional<Clock::time_point>& deadline);
   void nap(Clock::time_point now, Clock::time_point deadline);

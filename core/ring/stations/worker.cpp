@@ -1,5 +1,7 @@
 #include "core/ring/stations/worker.hpp"
 
+#include "core/ring/stamped.hpp"
+
 namespace ringside::ring {
 
 Worker::Worker(const Region& region, ParticipantId self, const ConsumerOptions& options)
@@ -12,16 +14,23 @@ Worker::Worker(const Region& region, ParticipantId self, const ConsumerOptions& 
 
 std::optional<std::uint64_t> Worker::frontier() {
   probe();
+  const std::uint64_t oldest = peek(region_->producer().oldest);
   std::optional<std::uint64_t> slowest_live;
-  std::optional<std::uint64_t> furthest_dead;
+  std::optional<std::uint64_t> furthest;
+  bool furthest_left = false;
   for (const auto& [place, state, account] : roster_.members()) {
     const std::uint64_t cursor = region_->seat(place).cursor.load(std::memory_order_acquire);
-    if (state.occupied()) slowest_live = std::min(slowest_live.value_or(cursor), cursor);
-    if (state.phase() == SeatState::Phase::dead) {
-      furthest_dead = std::max(furthest_dead.value_or(cursor), cursor);
+    // One that has been lapped is paused or demoted, and says nothing of where the group is.
+    if (state.occupied() && cursor >= oldest) {
+      slowest_live = std::min(slowest_live.value_or(cursor), cursor);
+    }
+    if (!furthest || cursor > *furthest) {
+      furthest = cursor;
+      furthest_left = state.phase() == SeatState::Phase::left;
     }
   }
-  return slowest_live ? slowest_live : furthest_dead;
+  if (slowest_live) return slowest_live;
+  return furthest_left ? std::nullopt : furthest;
 }
 
 Verdict Worker::judge(const Group::Entry& entry) noexcept {

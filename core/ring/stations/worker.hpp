@@ -12,7 +12,7 @@ class Worker {
  public:
   Worker(const Region& region, ParticipantId self, const ConsumerOptions& options);
 
-  /// Where the group has got to: the slowest live worker, or else the furthest dead one.
+  /// Where the group has got to: the slowest live worker, or else the furthest one unless it left.
   [[nodiscard]] std::optional<std::uint64_t> frontier();
 
   [[nodiscard]] Group::Entry look_up(std::uint64_t sequence) const noexcept {

@@ -27,6 +27,10 @@ class Garbage : public RingTest {
     std::fstream file(ring::path_of(name));
     file.seekp(static_cast<std::streamoff>(offset)).write(reinterpret_cast<char*>(&word), 8);
   }
+  void poke_cursor(std::uint64_t cursor) const {
+    overwrite(header().participants.offset + sizeof(layout::Seat) + offsetof(layout::Seat, cursor),
+              cursor);
+  }
   [[nodiscard]] std::string refusal_to_attach() const {
     return error_of([&] { (void)attach({.attach_timeout = 0s}); });
   }
@@ -116,9 +120,18 @@ TEST_F(Garbage, AChangedCursorIsAnErrorNotADeadlock) {
   auto consumer = attach();
   publish(producer, 2);
   drain(consumer);
-  overwrite(header().participants.offset + sizeof(layout::Seat) + offsetof(layout::Seat, cursor),
-            0);
+  poke_cursor(0);
   EXPECT_THAT(error_of([&] { (void)consumer.next(); }), HasSubstr("is damaged"));
+}
+
+TEST_F(Garbage, ARaisedCursorDoesNotMakeAnOverwrittenBlockPassAsIntact) {
+  auto producer = create({.slots = 2});
+  auto consumer = attach();
+  publish(producer, 2);
+  auto block = consumer.next();
+  poke_cursor(2);
+  ASSERT_EQ(publish(producer), Status::ok);
+  EXPECT_FALSE(block->release());
 }
 
 TEST_F(Garbage, AnUnknownEndIsAnError) {

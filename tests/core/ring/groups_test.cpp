@@ -112,6 +112,31 @@ TEST_F(Groups, ABlockThatKeepsKillingWorkersIsSetAside) {
   EXPECT_EQ(third.ledger().published(), 2U);
 }
 
+TEST_F(Groups, ANewWorkerDoesNotGoBackToADeathThatTheGroupHasGotOver) {
+  auto producer = create({.slots = 4});
+  publish(producer, 2);
+  kill_a_worker_on(0, {.from_start = true, .group = "g"});
+  {
+    auto successor = attach({.group = "g"});
+    ASSERT_TRUE(eventually([&] { return drain(successor), successor.ledger().pending == 0; }));
+  }
+  publish(producer, 20);
+  EXPECT_EQ(attach({.group = "g"}).ledger(), Ledger{});
+}
+
+TEST_F(Groups, AWorkerThatIsStoppedCountsWhatItDidBehindAnothersBlock) {
+  auto producer = create({.slots = 4});
+  auto slow = attach({.group = "g"});
+  auto quick = attach({.group = "g"});
+  publish(producer, 3);
+  auto held = slow.next();
+  EXPECT_THAT(drain(quick), ElementsAre(1, 2));
+  EXPECT_TRUE(held->release());
+  quick.interrupt();
+  EXPECT_EQ(quick.next().status(), Status::interrupted);
+  EXPECT_EQ(quick.ledger(), (Ledger{.received = 2, .skipped = 1}));
+}
+
 TEST_F(Groups, APausedWorkerKeepsItsBlock) {
   auto producer = create({.slots = 4});
   auto slow = attach({.group = "g"});

@@ -152,6 +152,17 @@ TEST_F(Lifetime, AForkedChildCannotEndOrMoveItsParentsPlaces) {
   EXPECT_EQ(snapshot().consumers.at(0).cursor, 0U);
 }
 
+TEST_F(Lifetime, ABlockInAForkedChildIsNotHeldByItsParent) {
+  auto producer = create({.slots = 2});
+  auto consumer = attach();
+  publish(producer);
+  auto block = consumer.next();
+  Child child([&] { return comes_to_publish(3) && !block->release() ? 0 : 1; });
+  EXPECT_TRUE(block->release());
+  publish(producer, 2);
+  EXPECT_EQ(child.wait(), 0);
+}
+
 TEST_F(Lifetime, AForkedChildDoesNotKeepItsDeadParentAlive) {
   std::array<int, 2> pipe{};
   ASSERT_EQ(::pipe(pipe.data()), 0);

@@ -133,6 +133,15 @@ TEST_F(Stations, AnUrgentBlockThatWasReceivedIsNotMissedWhenTheRestIsLapped) {
   EXPECT_EQ(consumer.ledger(), (Ledger{.received = 5, .missed = 15}));
 }
 
+TEST_F(Stations, ABoundedQueueDoesNotSkipAnUrgentBlock) {
+  auto producer = create({.slots = 16});
+  auto consumer = attach({.max_lag = 2, .urgent_first = true});
+  publish_urgent(producer);
+  publish(producer, 5);
+  EXPECT_THAT(drain(consumer), ElementsAre(0, 4, 5));
+  EXPECT_EQ(consumer.ledger(), (Ledger{.received = 3, .skipped = 3}));
+}
+
 TEST_F(Stations, SpilledBlocksLookLikeAnyOtherAndGiveTheirMemoryBack) {
   auto producer = create({.slots = 4, .spill_size = 256 << 10});
   auto consumer = attach();
@@ -167,6 +176,7 @@ TEST_F(Stations, OptionsThatContradictEachOtherAreRefused) {
     return error_of([&] { (void)attach(options); });
   };
   EXPECT_THAT(refusal({.delivery = Delivery::holding, .max_lag = 1}), HasSubstr("max_lag"));
+  EXPECT_THAT(refusal({.max_lag = 1, .after = "g"}), HasSubstr("max_lag"));
   EXPECT_THAT(refusal({.delivery = Delivery::latest, .group = "g"}), HasSubstr("latest"));
   EXPECT_THAT(refusal({.name = "a", .after = "a"}), HasSubstr("after itself"));
   EXPECT_THAT(refusal({.group = "g", .on_death = OnDeath::discard}), HasSubstr("other rules"));
