@@ -44,3 +44,8 @@ if(RINGSIDE_MEDIA)
   ringside_tests(export core/export ringside_export tiff)
   ringside_test_program(clip_reader tools/clip_reader ringside_clips)
 endif()
+
+if(RINGSIDE_CONSOLE)
+  find_package(Qt6 REQUIRED COMPONENTS Test)
+  ringside_tests(ui ui ringside_ui_models Qt6::Test)
+endif()

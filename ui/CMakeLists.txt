@@ -1,1 +1,13 @@
+find_package(Qt6 6.4 REQUIRED COMPONENTS Gui Widgets PrintSupport)
+find_package(QCustomPlotQt6 REQUIRED)
+find_package(OpenCV REQUIRED COMPONENTS core imgproc)
 
+ringside_library(ui_models models PUBLIC ringside_internals Qt6::Gui PRIVATE opencv_core opencv_imgproc)
+# Qt's `slots` macro would swallow the ring's own word.
+target_compile_definitions(ringside_ui_models PUBLIC QT_NO_KEYWORDS)
+
+ringside_library(ui_views views
+  PUBLIC ringside_ui_models Qt6::Widgets
+  PRIVATE QCustomPlotQt6::QCustomPlotQt6)
+
+set_target_properties(ringside_ui_models ringside_ui_views PROPERTIES AUTOMOC ON)

@@ -1,0 +1,166 @@
+#!/usr/bin/env python3
+"""Measures the console on a 1600x1000 Xvfb display, drawn in software."""
+
+import argparse
+import json
+import os
+import signal
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "system"))
+from desktop import Desktop
+from harness import ROOT, eventually
+
+SMALL, LARGE = "mc3010-200x200", "mc3010-1680x1710"
+
+
+def cpu_seconds(pid):
+    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
+def own_memory_mib(pid):
+    lines = Path(f"/proc/{pid}/status").read_text().splitlines()
+    return next(int(line.split()[1]) for line in lines if line.startswith("RssAnon")) / 1024
+
+
+def start_run(desktop, profile):
+    grabber = desktop.start("grab", "--profile", profile, "--json")
+    desktop.until_published("main")
+    return grabber
+
+
+def open_console(desktop, **options):
+    console = desktop.start("console", **options)
+    eventually(lambda: desktop.consumer_status("main", "console"), "the preview")
+    return console
+
+
+def end(*processes):
+    for process in processes:
+        process.signal(signal.SIGTERM).wait(None)
+
+
+def window_is_drawn(desktop):
+    """The state's card is the only thing that colours this spot."""
+    red, green, blue = desktop.screenshot((400, 34, 401, 35)).getpixel((0, 0))[:3]
+    return red + green + blue > 120
+
+
+def start_up(desktop):
+    times = []
+    for _ in range(7):
+        eventually(lambda: not window_is_drawn(desktop))
+        began = time.monotonic()
+        console = desktop.start("console")
+        eventually(lambda: window_is_drawn(desktop))
+        times.append(time.monotonic() - began)
+        end(console)
+    print(f"window drawn after: median {statistics.median(times):.2f} s, worst {max(times):.2f} s")
+
+
+def cost(desktop):
+    probe = desktop.folder / "busy_probe.so"
+    source = Path(__file__).with_name("busy_probe.cpp")
+    subprocess.run(["g++", "-O1", "-shared", "-fPIC", source, "-o", probe], check=True)
+    settings = desktop.folder / ".config/ringside/console.json"
+    settings.parent.mkdir(parents=True, exist_ok=True)
+    # The shortest span is redrawn most often, so it costs most.
+    settings.write_text(json.dumps({"plot_span_seconds": 10}))
+    for profile in (SMALL, LARGE):
+        grabber, sync = start_run(desktop, profile), desktop.start("sync")
+        console = open_console(desktop, env={"LD_PRELOAD": str(probe)})
+        time.sleep(10)
+
+        def sample(pid=console.pid):
+            shown = desktop.consumer_status("main", "console")["received"]
+            return time.monotonic(), cpu_seconds(pid), shown
+
+        before = sample()
+        time.sleep(20)
+        seconds, cpu, shown = (now - then for now, then in zip(sample(), before, strict=True))
+        lines = [line.split() for line in console.stderr.splitlines() if line.startswith("busy:")]
+        turns = [
+            (float(wall), float(used)) for _, at, wall, used in lines if float(at) > before[0] - 9
+        ]
+        print(
+            f"{profile}: {shown / seconds:.1f} fps, {100 * cpu / seconds:.1f}% of a core; "
+            f"longest turn of the window's thread {1e3 * max(wall for wall, _ in turns):.1f} ms "
+            f"({1e3 * max(used for _, used in turns):.1f} ms of CPU)"
+        )
+        end(console, sync, grabber)
+
+
+def disturbance(desktop):
+    grabber = start_run(desktop, SMALL)
+    results = {"closed": [], "open": [], "suspended": []}
+
+    def measure(state):
+        sync = desktop.start("sync", "--json")
+        time.sleep(4)
+        end(sync)
+        results[state].append(sync.json)
+
+    for _ in range(5):
+        measure("closed")
+        console = open_console(desktop)
+        time.sleep(1)
+        measure("open")
+        console.signal(signal.SIGSTOP)
+        measure("suspended")
+        end(console.signal(signal.SIGCONT))
+    end(grabber)
+    for state, runs in results.items():
+        p50 = sorted(run["latency_ns"]["p50"] / 1e3 for run in runs)
+        lost = sum(run["missed"] + run["dropped"] + run["corrupt"] for run in runs)
+        print(
+            f"console {state}: sync lost {lost} of {sum(run['received'] for run in runs)}, "
+            f"p50 {statistics.median(p50):.2f} µs ({p50[0]:.2f} to {p50[-1]:.2f})"
+        )
+
+
+def together(desktop):
+    grabber = start_run(desktop, SMALL)
+    console = open_console(desktop)
+    sync = desktop.start("sync", "--json")
+    archiver = desktop.run("archive", "--out", "rec", "--duration", "60s", "--json", status=None)
+    end(console, sync, grabber)
+    print(
+        f"60 s with sync, archiver and console: {archiver.json['written']} written; lost by the "
+        f"source {grabber.json['dropped']}, the archiver {archiver.json['missed']}, "
+        f"sync {sync.json['missed']}"
+    )
+
+
+def memory(desktop):
+    grabber, sync = start_run(desktop, SMALL), desktop.start("sync")
+    console = open_console(desktop)
+    sizes = []
+    for _ in range(11):
+        time.sleep(60)
+        sizes.append(own_memory_mib(console.pid))
+    end(console, sync, grabber)
+    print("own memory each minute, MiB:", " ".join(f"{size:.1f}" for size in sizes))
+
+
+def main():
+    measures = {each.__name__: each for each in (start_up, cost, disturbance, together, memory)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("measures", nargs="+", choices=measures)
+    parser.add_argument("--bin", type=Path, default=ROOT / "build/bin")
+    arguments = parser.parse_args()
+    for name in arguments.measures:
+        with (
+            tempfile.TemporaryDirectory(dir="/var/tmp") as home,
+            Desktop(arguments.bin.resolve(), home, readable=False) as desktop,
+        ):
+            measures[name](desktop)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <QByteArray>
+#include <QImage>
+#include <QLine>
+#include <QStringList>
+#include <array>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "core/frame/profile.hpp"
+#include "ringside/image.hpp"
+#include "ringside/types.hpp"
+
+namespace ringside::ui {
+
+/// The console's own copy of a frame, known to be whole.
+struct Capture {
+  ImageLayout image;
+  QByteArray samples;  ///< As `frame::unpack` writes them.
+  std::uint64_t id = 0;
+  std::uint64_t position = 0;  ///< Its sequence in a ring, or its index in a recording.
+  Clock::time_point acquired{};
+  std::optional<double> shot_time;  ///< In a recording, seconds since time zero.
+  bool corrupt = false;             ///< It fails its checksum.
+
+  [[nodiscard]] static Capture of(const ImageLayout& image, std::span<const std::byte> pixels);
+
+  [[nodiscard]] QSize size() const {
+    return {static_cast<int>(image.width), static_cast<int>(image.height)};
+  }
+  /// The values as recorded, one for each channel; none outside the frame.
+  [[nodiscard]] std::vector<double> values_at(QPoint pixel) const;
+};
+
+/// What the sensor gives with no light: a mean of several frames.
+struct DarkFrame {
+  QSize size;
+  int channels = 1;  ///< 1 or 3.
+  std::vector<float> values;
+};
+
+struct Levels {
+  double low = 0;
+  double high = 255;
+  bool operator==(const Levels&) const = default;
+};
+
+/// How to turn a frame into a picture. Places are in the frame as recorded.
+struct Look {
+  std::optional<Levels> levels{};  ///< Nothing for automatic contrast.
+  QString colour_map = "gray";
+  bool mark_saturation = false;
+  int shrink = 1;  ///< So many pixels of the frame, each way, make one of the picture.
+  QRect region{};
+  std::optional<QLine> line{};
+  std::shared_ptr<const DarkFrame> dark{};
+  std::vector<frame::PixelPosition> hot_pixels{};
+};
+
+[[nodiscard]] const QStringList& colour_map_names();
+
+/// How a frame's values are spread. Large frames are sampled.
+struct Spread {
+  static constexpr std::size_t bins = 256;
+  std::array<std::uint32_t, bins> histogram{};
+  Levels axis;                      ///< What the histogram covers.
+  Levels bulk;                      ///< All but the darkest and brightest thousandth.
+  std::optional<double> saturated;  ///< The share of all samples, if the format has a ceiling.
+};
+
+struct RegionStatistics {
+  double mean = 0;
+  double deviation = 0;
+  double min = 0;
+  double max = 0;
+};
+
+struct Picture {
+  std::shared_ptr<const Capture> frame;
+  QImage image;
+  int shrink = 1;
+  Levels levels;
+  std::shared_ptr<const Spread> spread;
+  std::optional<RegionStatistics> region;
+  std::vector<double> line;  ///< A value for each pixel's length along it.
+};
+
+}  // namespace ringside::ui

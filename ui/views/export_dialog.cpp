@@ -1,0 +1,214 @@
+#include <QCheckBox>
+#include <QComboBox>
+#include <QDir>
+#include <QFormLayout>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPushButton>
+#include <QSpinBox>
+#include <QToolButton>
+
+#include "ui/models/background.hpp"
+#include "ui/models/session.hpp"
+#include "ui/views/dialogs.hpp"
+#include "ui/views/parts.hpp"
+#include "ui/views/text_line.hpp"
+#include "ui/views/theme.hpp"
+
+namespace ringside::ui {
+namespace {
+
+struct ExportFormat {
+  const char* title;
+  const char* ending;
+  const char* images = "";
+};
+
+constexpr std::array<ExportFormat, 11> export_formats{{
+    {"TIFF stack", ".tif"},
+    {"OME-TIFF", ".ome.tif"},
+    {"HDF5", ".h5"},
+    {"NeXus", ".nxs"},
+    {"NumPy array", ".npy"},
+    {"Folder of PNG images", "-png", "png"},
+    {"Folder of TIFF images", "-tif", "tif"},
+    {"MP4 video", ".mp4"},
+    {"AVI video", ".avi"},
+    {"Matroska video", ".mkv"},
+    {"CSV table of frames", ".csv"},
+}};
+
+class ExportDialog : public Dialog {
+ public:
+  ExportDialog(Session& session, QWidget* parent, const QString& recording, const Reel& reel)
+      : Dialog(parent, "Export"), session_(session), recording_(recording), reel_(reel) {
+    setMinimumWidth(560);
+    auto* const verdict = new TextLine;
+    verdict->setFont(scaled_font(1.1, QFont::Medium));
+    verdict->show_text(sentence_case(reel.title) + ": " + reel.verdict,
+                       reel.complete ? Tone::good : Tone::alarm);
+    for (const ExportFormat& format : export_formats) format_->addItem(format.title);
+    describe(destination_, "Destination", "An existing file is never replaced");
+    destination_->setText(recording + export_formats[0].ending);
+    describe(command_, "Export command", "The command that does the same");
+    command_->setReadOnly(true);
+    offer_range_and_region();
+
+    QAction* const browse = make_action(
+        this, "Choose where", {},
+        [this] {
+          choose_file(this, "Export into", FileChoice::folder,
+                      QFileInfo(destination_->text()).path(), {}, [this](const QString& folder) {
+                        destination_->setText(
+                            QDir(folder).filePath(QFileInfo(destination_->text()).fileName()));
+                      });
+        },
+        Glyph::folder);
+    QPushButton* const start = push_button("Start export", "It runs in the background", [this] {
+      session_.exports.add(request());
+      close();
+    });
+    set_tone(start, Tone::armed);
+    start->setDefault(true);
+    video_->setLayout(row_of({rate_, look_, stamp_}, 10));
+
+    QFormLayout* const form = form_in(this);
+    form->setContentsMargins(14, 14, 14, 12);
+    form->setVerticalSpacing(8);
+    form->addRow(verdict);
+    form->addRow(caption("Format"), format_);
+    form->addRow(caption("To"), row_of({destination_, tool_button(browse)}, 2));
+    form->addRow(caption("Frames"),
+                 row_of({first_, caption("to"), last_, caption("every"), every_}));
+    form->addRow(caption("Region"),
+                 row_of({caption("x"), region_[0], caption("y"), region_[1], caption("width"),
+                         region_[2], caption("height"), region_[3]}));
+    form->addRow(caption("Video"), video_);
+    form->addRow(caption("Command"), command_);
+    form->addRow(row_of({summary_, push_button("Cancel", {}, [this] { close(); }), start}));
+
+    const auto changed = [this, start] { start->setEnabled(refresh()); };
+    connect(format_, &QComboBox::currentIndexChanged, this, [this] { change_ending(); });
+    connect(destination_, &QLineEdit::textChanged, this, changed);
+    connect(rate_, &QDoubleSpinBox::valueChanged, this, changed);
+    for (QSpinBox* const box : findChildren<QSpinBox*>())
+      connect(box, &QSpinBox::valueChanged, this, changed);
+    for (QCheckBox* const box : {look_, stamp_}) connect(box, &QCheckBox::toggled, this, changed);
+    changed();
+  }
+
+ private:
+  void offer_range_and_region() {
+    const bool reviewed = session_.preview.recording() == recording_;
+    const Extent range = reviewed ? session_.preview.marks() : Extent{.end = reel_.frames};
+    const auto index = [](std::uint64_t value) {
+      return static_cast<int>(std::min<std::uint64_t>(value, INT_MAX));
+    };
+    for (QSpinBox* const box : {first_, last_}) box->setMaximum(index(reel_.frames) - 1);
+    first_->setValue(index(range.first));
+    last_->setValue(index(range.end) - 1);
+    const QRect whole({}, reel_.size);
+    const QRect drawn = session_.aids.look().region & whole;
+    const QRect region = reviewed && !drawn.isEmpty() ? drawn : whole;
+    const std::array values{region.x(), region.y(), region.width(), region.height()};
+    for (std::size_t part = 0; part < values.size(); ++part)
+      region_.at(part)->setValue(values.at(part));
+    rate_->setValue(30);
+    look_->setChecked(true);
+    look_->setToolTip("Uses the preview's contrast and colour map");
+  }
+
+  void change_ending() {
+    QString path = destination_->text();
+    const QString old = std::exchange(ending_, chosen_format().ending);
+    if (path.endsWith(old)) path.chop(old.size());
+    destination_->setText(path + ending_);
+  }
+
+  [[nodiscard]] const ExportFormat& chosen_format() const {
+    return export_formats.at(static_cast<std::size_t>(format_->currentIndex()));
+  }
+
+  [[nodiscard]] ExportRequest request() const {
+    ExportRequest request{
+        .recording = recording_,
+        .destination = QFileInfo(recording_).dir().absoluteFilePath(destination_->text()),
+        .every = every_->value(),
+        .images = chosen_format().images,
+        .rate_hz = rate_->value(),
+        .timestamp = stamp_->isChecked()};
+    const Extent range{.first = static_cast<std::uint64_t>(first_->value()),
+                       .end = static_cast<std::uint64_t>(last_->value() + 1)};
+    if (range != Extent{.end = reel_.frames}) request.range = range;
+    const QRect region(region_[0]->value(), region_[1]->value(), region_[2]->value(),
+                       region_[3]->value());
+    if (region != QRect({}, reel_.size)) request.region = region;
+    if (look_->isChecked()) {
+      request.levels = session_.aids.look().levels;
+      request.colour_map = session_.aids.look().colour_map;
+    }
+    return request;
+  }
+
+  /// True if the request can be made.
+  bool refresh() {
+    const ExportRequest asked = request();
+    video_->setEnabled(asked.is_video());
+    command_->setText(asked.command().text());
+    command_->setCursorPosition(0);
+    QString problem;
+    if (!asked.region.isEmpty() && !QRect({}, reel_.size).contains(asked.region))
+      problem = "The region reaches outside the frame";
+    if (last_->value() < first_->value() || reel_.frames == 0)
+      problem = "The range holds no frames";
+    if (destination_->text().isEmpty()) problem = "Say where it is to go";
+    if (!problem.isEmpty()) {
+      summary_->show_text(problem, Tone::warning);
+      return false;
+    }
+    const int frames = ((last_->value() - first_->value()) / every_->value()) + 1;
+    summary_->show_text(frames_text(static_cast<std::uint64_t>(frames)) +
+                        QString(" of %1×%2").arg(region_[2]->value()).arg(region_[3]->value()));
+    return true;
+  }
+
+  Session& session_;
+  QString recording_;
+  Reel reel_;
+  QString ending_ = export_formats[0].ending;
+  QComboBox* format_ = combo_box("Format", "All but video and CSV keep every pixel exactly");
+  QLineEdit* destination_ = new QLineEdit;
+  QSpinBox* first_ = count_box("First frame", "Counted from 0", 0, 0);
+  QSpinBox* last_ = count_box("Last frame", "It is included", 0, 0);
+  QSpinBox* every_ = count_box("Every", "Takes one frame in so many", 1, INT_MAX);
+  std::array<QSpinBox*, 4> region_{
+      count_box("Region x", "In pixels, as recorded", 0, reel_.size.width() - 1),
+      count_box("Region y", "In pixels, as recorded", 0, reel_.size.height() - 1),
+      count_box("Region width", "In pixels", 1, reel_.size.width()),
+      count_box("Region height", "In pixels", 1, reel_.size.height())};
+  QWidget* video_ = new QWidget;
+  QDoubleSpinBox* rate_ = number_box("Video rate", "How fast the video plays", "fps", 0.1, 1000);
+  QCheckBox* look_ = new QCheckBox("Contrast and colours as shown");
+  QCheckBox* stamp_ = new QCheckBox("Time stamp");
+  QLineEdit* command_ = new QLineEdit;
+  TextLine* summary_ = new TextLine;
+};
+
+}  // namespace
+
+void open_export_dialog(Session& session, QWidget* parent, const QString& recording) {
+  auto reel = std::make_shared<Reel>();
+  in_background(
+      parent, [reel, recording] { *reel = *open_recording_feed(recording)->reel(); },
+      [&session, parent, recording, reel](const QString& error) {
+        if (!error.isEmpty()) {
+          session.log(ring::Severity::alarm, error);
+          return;
+        }
+        auto* const dialog = new ExportDialog(session, parent, recording, *reel);
+
+        dialog->show();
+      });
+}
+
+}  // namespace ringside::ui

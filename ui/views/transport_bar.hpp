@@ -1,0 +1,12 @@
+#pragma once
+
+class QWidget;
+
+namespace ringside::ui {
+
+class Session;
+
+/// Step, scrub, play and mark: for a frozen ring or a recording under review.
+[[nodiscard]] QWidget* make_transport_bar(Session& session);
+
+}  // namespace ringside::ui
