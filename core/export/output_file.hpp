@@ -29,7 +29,7 @@ class OutputFile {
 
  private:
   struct alignas(alignment) Block {
-    std::array<std::byte, std::size_t{8} << 20U> bytes;
+    std::array<std::byte, std::size_t{2} << 20U> bytes;
   };
 
   void send();
