@@ -45,6 +45,21 @@ void declare_rings(Flags& flags, std::vector<std::string>& rings) {
   });
 }
 
+void for_every_ring(Invocation& invocation, const std::vector<std::string>& rings,
+                    const std::function<void(const std::string& ring)>& action) {
+  std::exception_ptr first_error;
+  invocation.result()["rings"] = nlohmann::json::array();
+  for (const std::string& ring : rings) {
+    try {
+      action(ring);
+    } catch (const Error& error) {
+      if (first_error) invocation.warn(error.what());
+      if (!first_error) first_error = std::current_exception();
+    }
+  }
+  if (first_error) std::rethrow_exception(first_error);
+}
+
 void declare_annotation(Flags& flags, recording::Annotation& annotation) {
   flags.values("--meta", "KEY=VALUE", "A fact about the shot; may be repeated",
                [&annotation](const std::string& text) {
@@ -182,6 +197,7 @@ Exit ArchiveJob::run(Invocation& invocation, recording::Folder first,
         alarm_json(consumer.ring, {.kind = consumers::archive_event_kind, .text = text}));
   };
   consumers::ArchiveOptions options = recording.options_for(invocation);
+  options.listening_since = Clock::now();
   options.on_event = [&, show = options.on_event](const ring::Event& event) {
     show(event);
     if (event.severity == ring::Severity::alarm) raise(event.text);

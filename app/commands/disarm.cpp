@@ -18,25 +18,26 @@ class DisarmCommand : public Command {
 
   // An abort must always work, so a ring that is gone or has nothing armed is no error.
   Exit run(Invocation& invocation) override {
-    for (const std::string& name : rings_) {
-      const auto ring = ring::Observer::find(name);
-      const auto stopped =
-          ring ? consumers::disarm(*ring) : std::vector<consumers::ArchiverOnRing>{};
-      invocation.result()["rings"].push_back({{"ring", name}, {"disarmed", stopped.size()}});
-      if (!ring) invocation.warn(fmt::format("there is no ring {}", in_quotes(name)));
-      if (stopped.empty()) invocation.say(fmt::format("{}: nothing was armed", name));
-      for (const consumers::ArchiverOnRing& archiver : stopped) {
-        const std::filesystem::path& folder = archiver.status.folder;
-        invocation.say(fmt::format("{}: disarmed; {}", name,
-                                   recording::is_recording(folder)
-                                       ? "what it had recorded is in " + folder.string()
-                                       : "nothing was recorded"));
-      }
-    }
+    for_every_ring(invocation, rings_, [&](const std::string& name) { disarm(invocation, name); });
     return Exit::success;
   }
 
  private:
+  static void disarm(Invocation& invocation, const std::string& name) {
+    const auto ring = ring::Observer::find(name);
+    const auto stopped = ring ? consumers::disarm(*ring) : std::vector<consumers::ArchiverOnRing>{};
+    invocation.result()["rings"].push_back({{"ring", name}, {"disarmed", stopped.size()}});
+    if (!ring) invocation.warn(fmt::format("there is no ring {}", in_quotes(name)));
+    if (stopped.empty()) invocation.say(fmt::format("{}: nothing was armed", name));
+    for (const consumers::ArchiverOnRing& archiver : stopped) {
+      const std::filesystem::path& folder = archiver.status.folder;
+      invocation.say(fmt::format("{}: disarmed; {}", name,
+                                 recording::is_recording(folder)
+                                     ? "what it had recorded is in " + folder.string()
+                                     : "nothing was recorded"));
+    }
+  }
+
   std::vector<std::string> rings_;
 };
 

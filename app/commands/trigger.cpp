@@ -26,18 +26,7 @@ class TriggerCommand : public Command {
   }
 
   Exit run(Invocation& invocation) override {
-    // A camera that has failed must not cost the others their shot.
-    std::optional<Error> first_error;
-    invocation.result()["rings"] = nlohmann::json::array();
-    for (const std::string& name : rings_) {
-      try {
-        fire(invocation, name);
-      } catch (const Error& error) {
-        if (first_error) invocation.warn(error.what());
-        if (!first_error) first_error = error;
-      }
-    }
-    if (first_error) throw Error(first_error->what(), first_error->kind());
+    for_every_ring(invocation, rings_, [&](const std::string& name) { fire(invocation, name); });
     return Exit::success;
   }
 

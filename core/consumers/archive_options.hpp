@@ -28,6 +28,9 @@ struct ArchiveOptions {
   Duration pre{};
   std::optional<Duration> post{};
   TriggerSources sources{};
+  /// Triggers from then on count even if they came before the `Archiver` was made. Set it to a time
+  /// before the attach, since others may take the attach for readiness.
+  Clock::time_point listening_since = Clock::time_point::max();
 
   std::optional<std::uint64_t> frames{};
   std::optional<Duration> duration{};  ///< From the first frame.

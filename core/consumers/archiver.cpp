@@ -57,7 +57,7 @@ Archiver::Archiver(FrameConsumer& frames, ArchiveOptions options)
                         reporter_.log(ring::Severity::warning, sentence);
                       }),
       poll_period_(poll_period_for(ring_.info())) {
-  journal_.forget_triggers();
+  journal_.forget_triggers_before(options_.listening_since);
   const ring::ParticipantId own = ring::reporter_of(consumer_).id();
   for (const ring::ConsumerSnapshot& consumer : ring_.snapshot().consumers) {
     if (consumer.id == own) next_ = consumer.cursor;

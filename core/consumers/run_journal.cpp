@@ -70,6 +70,13 @@ void RunJournal::add(const ring::Trigger& trigger) {
   if (triggers_.size() > max_journal_entries) triggers_.pop_back();
 }
 
+void RunJournal::forget_triggers_before(Clock::time_point time) {
+  // One that is still to come was meant for an earlier shot.
+  std::erase_if(triggers_, [&, now = Clock::now()](const ring::Trigger& trigger) {
+    return trigger.time < time || trigger.time > now;
+  });
+}
+
 std::optional<ring::Trigger> RunJournal::due_trigger(Clock::time_point until) {
   if (triggers_.empty() || triggers_.front().time >= std::min(until, Clock::now())) {
     return std::nullopt;

@@ -20,7 +20,8 @@ class RunJournal {
 
   void poll();
   void add(const ring::Trigger& trigger);
-  void forget_triggers() noexcept { triggers_.clear(); }
+  /// Forgets those known so far, but for any from between `time` and now.
+  void forget_triggers_before(Clock::time_point time);
   /// Takes the earliest trigger if its time has come and is before `until`.
   [[nodiscard]] std::optional<ring::Trigger> due_trigger(
       Clock::time_point until = Clock::time_point::max());

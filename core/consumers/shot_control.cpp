@@ -4,6 +4,8 @@
 #include <set>
 #include <thread>
 
+#include "core/os/errors.hpp"
+#include "core/os/text.hpp"
 #include "core/recording/folder.hpp"
 #include "core/recording/reader.hpp"
 #include "core/ring/control.hpp"
@@ -17,16 +19,26 @@ bool is_at_work(const ArchiverOnRing& archiver) noexcept {
                             state == ArchiveState::flushing);
 }
 
-void stop_and_await(const ring::Observer& ring, const std::vector<ArchiverOnRing>& archivers) {
+/// A flush may take any time, but an archiver that is still armed after a while is paused. It will
+/// stop when it wakes. False if there is such a one.
+bool stop_and_await(const ring::Observer& ring, const std::vector<ArchiverOnRing>& archivers) {
   for (const ArchiverOnRing& archiver : archivers) ring::request_stop(ring, archiver.id);
+  const auto give_up = Clock::now() + std::chrono::seconds(5);
+  bool all_answered = true;
   for (const ArchiverOnRing& archiver : archivers) {
-    const auto lives = [&](const ArchiverOnRing& other) {
-      return other.id == archiver.id && other.alive;
-    };
-    while (std::ranges::any_of(archivers_on(ring), lives) || !has_finished(ring, archiver)) {
+    while (true) {
+      const std::vector<ArchiverOnRing> now = archivers_on(ring);
+      const auto same = std::ranges::find(now, archiver.id, &ArchiverOnRing::id);
+      const bool lives = same != now.end() && same->alive;
+      if (!lives && has_finished(ring, archiver)) break;
+      if (lives && same->status.state == ArchiveState::armed && Clock::now() >= give_up) {
+        all_answered = false;
+        break;
+      }
       std::this_thread::sleep_for(std::chrono::milliseconds(2));
     }
   }
+  return all_answered;
 }
 
 }  // namespace
@@ -36,7 +48,11 @@ std::vector<ArchiverOnRing> disarm(const ring::Observer& ring) {
   std::erase_if(archivers, [](const ArchiverOnRing& archiver) {
     return !archiver.status.triggered || !archiver.alive;
   });
-  stop_and_await(ring, archivers);
+  if (!stop_and_await(ring, archivers)) {
+    throw failure(
+        "an archiver on ring {} does not answer: resume it, and it will disarm, or kill it",
+        in_quotes(ring.info().name));
+  }
   std::erase_if(archivers, [](const ArchiverOnRing& archiver) { return !is_at_work(archiver); });
   return archivers;
 }

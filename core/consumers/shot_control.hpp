@@ -11,9 +11,9 @@
 namespace ringside::consumers {
 
 /// Stops the archivers that wait for a trigger or record around one, and waits until they have
-/// closed their recordings. Returns them as they were.
+/// closed their recordings. Returns them as they were. Throws if one does not answer.
 std::vector<ArchiverOnRing> disarm(const ring::Observer& ring);
-/// The same for replaceable archivers that no trigger has been sent to.
+/// The same for replaceable archivers that no trigger has been sent to; it never throws.
 std::vector<ArchiverOnRing> disarm_forgotten(const ring::Observer& ring);
 
 /// The archiver of the ring's latest shot, or of that one; with no shots, its latest archiver.

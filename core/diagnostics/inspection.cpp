@@ -17,10 +17,6 @@ using recording::Integrity;
 constexpr std::size_t max_listed_faults = 100'000;
 constexpr std::size_t inspected_bytes = std::size_t{1} << 20U;
 
-Duration signed_duration(double seconds) noexcept {
-  return Duration(std::llround(std::clamp(seconds, -9e9, 9e9) * 1e9));
-}
-
 }  // namespace
 
 /// Walks a recording's frames and gaps in order.
@@ -100,16 +96,17 @@ class Inspector {
     for (const recording::GapRecord& gap : gaps_.first(here)) {
       Fault fault{.position = position,
                   .count = gap.count,
+                  .length = from_seconds(step * static_cast<double>(gap.count)),
                   .cause = to_string(gap.cause),
                   .meaning = explain(gap.cause)};
       if (last_) {
         fault.frame_id = id_after(*last_, 1 + before);
-        fault.shot_time = signed_duration(to_seconds(last_->shot_time) +
-                                          (step * static_cast<double>(before + 1)));
+        fault.shot_time =
+            from_seconds(to_seconds(last_->shot_time) + (step * static_cast<double>(before + 1)));
       } else if (next != nullptr) {
         fault.frame_id = id_after(*next, before - total);
-        fault.shot_time = signed_duration(to_seconds(next->shot_time) -
-                                          (step * static_cast<double>(total - before)));
+        fault.shot_time = from_seconds(to_seconds(next->shot_time) -
+                                       (step * static_cast<double>(total - before)));
       }
       before += gap.count;
       add(fault);
@@ -194,7 +191,7 @@ std::optional<double> Intervals::jitter() const noexcept {
 std::string Inspection::describe_timing() const {
   const auto rate = intervals.rate_hz();
   if (!rate) return "too few frames to measure a rate";
-  const auto time = [](double seconds) { return format_duration(signed_duration(seconds)); };
+  const auto time = [](double seconds) { return format_duration(from_seconds(seconds)); };
   return fmt::format("{:.6g} frames/s, jitter {}, intervals from {} to {}", *rate,
                      time(intervals.jitter().value_or(0)), time(intervals.shortest),
                      time(intervals.longest));

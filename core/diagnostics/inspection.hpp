@@ -18,6 +18,7 @@ struct Fault {
   std::uint64_t count = 1;
   std::optional<std::uint64_t> frame_id{};  ///< Of the first.
   std::optional<Duration> shot_time{};      ///< Of the first; an estimate for a gap.
+  Duration length{};                        ///< Of a gap.
   std::string_view cause{};                 ///< A word for programs.
   std::string_view meaning{};
 

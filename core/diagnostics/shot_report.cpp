@@ -17,10 +17,10 @@ constexpr std::size_t max_report_rows = 2000;
 
 constexpr std::string_view report_style = R"(
 :root { color-scheme: light dark; --ink: #1c2026; --dim: #5c6570; --line: #dde1e6; --paper: #fff;
-        --good: #0b6b4f; --bad: #b3350d; --curve: #0072b2; }
+        --good: #0b6b4f; --bad: #b3350d; --curve: #0072b2; --gap: #f8e3db; }
 @media (prefers-color-scheme: dark) {
   :root { --ink: #e6e9ed; --dim: #9aa3ae; --line: #363c45; --paper: #16191d;
-          --good: #4fd1a5; --bad: #ff9266; --curve: #56b4e9; } }
+          --good: #4fd1a5; --bad: #ff9266; --curve: #56b4e9; --gap: #40291f; } }
 body { font: 15px/1.45 system-ui, sans-serif; color: var(--ink); background: var(--paper);
        max-width: 900px; margin: 2em auto; padding: 0 1em; }
 h1 { font-size: 1.7em; margin: 0 0 .4em; } h2 { font-size: 1.15em; margin: 1.6em 0 .4em; }
@@ -41,6 +41,7 @@ svg text { fill: var(--dim); font-size: 12px; } svg .title { fill: var(--ink); f
 .grid { stroke: var(--line); } .zero { stroke: var(--ink); stroke-dasharray: 4 3; }
 .curve { fill: none; stroke: var(--curve); stroke-width: 1.3; }
 .band { fill: var(--curve); opacity: .25; } .fault { fill: var(--bad); }
+.gap { fill: var(--gap); }
 )";
 
 std::string as_html(std::string_view text) {
@@ -131,7 +132,9 @@ std::string report_plots(const Inspection& inspection) {
                   .begin = to_seconds(inspection.first_time.value_or(Duration{})),
                   .end = to_seconds(inspection.last_time.value_or(Duration{}))};
   for (const Fault& fault : inspection.faults) {
-    if (fault.shot_time) brightness.faults.push_back(to_seconds(*fault.shot_time));
+    if (!fault.shot_time) continue;
+    const double time = to_seconds(*fault.shot_time);
+    brightness.faults.push_back({time, time + to_seconds(fault.length)});
   }
   const bool slow = inspection.intervals.mean >= 1e-3;
   const double unit = slow ? 1e3 : 1e6;
@@ -149,7 +152,8 @@ std::string report_plots(const Inspection& inspection) {
   }
   if (intervals.points.empty()) return {};
   return "<h2>Over time</h2>\n" + to_svg(intervals) + to_svg(brightness) +
-         "<p class=\"aside\">The dashed line is time zero. Triangles mark lost and corrupt frames."
+         "<p class=\"aside\">The dashed line is time zero. Triangles mark lost and corrupt frames, "
+         "and gaps are shaded."
          "</p>\n";
 }
 

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <ranges>
 #include <set>
 
 namespace ringside::diagnostics {
@@ -89,11 +88,16 @@ std::string to_svg(const Plot& plot) {
                   R"(<text class="title" x="{1}" y="14">{0}</text>{2})"
                   R"(<polygon class="band" points="{3}"/><polyline class="curve" points="{4}"/>)",
                   plot.quantity, plot_left, plot_grid(x, y), band, curve);
+  std::set<long> marks;
+  for (const Plot::Span& fault : plot.faults) {
+    marks.insert(std::lround(x(fault.begin)));
+    if (x(fault.end) - x(fault.begin) < 1) continue;
+    svg += fmt::format(R"(<path class="gap" d="M{:.1f} {}H{:.1f}V{}H{:.1f}z"/>)", x(fault.begin),
+                       plot_top, x(fault.end), plot_bottom, x(fault.begin));
+  }
   if (x.low <= 0 && x.high >= 0) {
     svg += fmt::format(R"(<path class="zero" d="M{:.1f} {}V{}"/>)", x(0), plot_top, plot_bottom);
   }
-  std::set<long> marks;
-  for (const double time : plot.faults) marks.insert(std::lround(x(time)));
   for (const long mark : marks) {
     svg += fmt::format(R"(<path class="fault" d="M{} {}l-5 -9h10z"/>)", mark, plot_top + 1);
   }

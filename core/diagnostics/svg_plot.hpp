@@ -14,14 +14,20 @@ struct Plot {
     double high = 0;
   };
 
+  struct Span {
+    double begin = 0;
+    double end = 0;
+  };
+
   std::string quantity{};  ///< With its unit. Not escaped: never a user's text.
   std::vector<Point> points{};
-  std::vector<double> faults{};  ///< Marked along the top.
+  std::vector<Span> faults{};  ///< Marked along the top. They hide the curve.
   double begin = 0;
   double end = 0;
 };
 
-/// An `<svg>` element that takes its colours from the classes grid, band, curve, zero and fault.
+/// An `<svg>` element that takes its colours from the classes grid, band, curve, gap, zero and
+/// fault.
 [[nodiscard]] std::string to_svg(const Plot& plot);
 
 }  // namespace ringside::diagnostics

@@ -51,7 +51,7 @@ def fio_rate(folder):
 def disk(ringside):
     rates = {"fio": [], "200x200": [], "1680x1710": []}
     memory = 0
-    for _ in range(5):
+    for _ in range(3):
         shutil.rmtree(ringside.folder / "rec", ignore_errors=True)
         rates["fio"].append(fio_rate(ringside.folder))
         for size, frame_bytes in (("200x200", 40_000), ("1680x1710", 2_872_800)):
@@ -82,7 +82,7 @@ def compression(ringside, *clips):
     for name, source in sources:
         flags = ["--compress", "lz4"]
         result = record(
-            ringside, [*source, "--rate", "max", "--duration", "1s", "--slots", 16], flags
+            ringside, [*source, "--rate", "max", "--duration", "1s", "--slots", 64], flags
         )
         raw = int(table(ringside.folder / "rec")["raw_size"].sum())
         print(f"{name}: {raw / result['bytes']:.2f} to 1, {raw / result['seconds'] / 1e6:.0f} MB/s")

@@ -67,7 +67,7 @@ def test_the_report_stands_alone_and_keeps_notes_as_text(ringside):
 
     page = (ringside.folder / "report.html").read_text()
     assert "<script" not in page and "<b>" not in page and "&#60;script&#62;alert" in page
-    assert page.count("<svg") == 2 and "after the shot" in page
+    assert page.count("<svg") == page.count('class="gap"') == 2 and "after the shot" in page
     assert [address[:22] for address in re.findall(r'(?:src|href)="(.*?)"', page)] == [
         "data:image/png;base64,"
     ]

@@ -121,6 +121,17 @@ def test_arming_the_next_shot_spares_one_whose_trigger_is_on_its_way(ringside, r
     assert shots_in(ringside) == ["shot-0001"]
 
 
+def test_a_paused_archiver_hangs_no_sequencer(ringside, ring, camera):
+    pid = arm(ringside, ring, *WINDOW).json["rings"][0]["pid"]
+    os.kill(pid, signal.SIGSTOP)
+    try:
+        assert arm(ringside, ring, *WINDOW).json["shot"] == 2
+        assert "does not answer" in ringside.refuses("disarm", "--ring", ring, status=1)
+    finally:
+        os.kill(pid, signal.SIGCONT)
+    eventually(lambda: shots_in(ringside) == [])
+
+
 def test_rearm_numbers_the_shots_and_runs_the_hook_for_each(ringside, ring, camera):
     hook = write_hook(ringside, 'cat > "$1.json"')
     flags = ["--rearm", "--shot", 41, "--on-done", hook, "--json"]

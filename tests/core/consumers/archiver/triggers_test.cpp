@@ -56,6 +56,16 @@ TEST_F(Shot, IgnoresATriggerFromBeforeTheArmingAndLeavesNothingWithoutOne) {
   EXPECT_FALSE(std::filesystem::exists(folder));
 }
 
+TEST_F(Shot, KeepsATriggerThatCameWhileItWasAttaching) {
+  options.listening_since = time_of(35);
+  open(256, Overflow::drop);
+  publish(100);
+  fire_at(20);
+  fire_at(40);
+  start();
+  expect_frames(30, 60);
+}
+
 TEST_F(Shot, CountsOnlyTheLossesInsideItsWindow) {
   open(256, Overflow::drop);
   start();
