@@ -19,7 +19,9 @@ def needs(*unshare_flags):
 def attached(ringside, ring, *words, name=None, **options):
     name = name or words[0]
     process = ringside.start(*words, "--ring", ring, "--name", name, "--json", **options)
-    eventually(lambda: ringside.consumer_status(ring, name), f"{name} attaching")
+    eventually(
+        lambda: (ringside.consumer_status(ring, name) or {}).get("status"), f"{name} starting"
+    )
     return process
 
 
@@ -28,7 +30,9 @@ def until_more_published(ringside, ring, more):
 
 
 def test_a_killed_consumer_frees_the_grabber_and_keeps_its_counters(ringside, ring):
-    ringside.start("grab", "--ring", ring, *SMALL, "--rate", "max", "--slots", 4)
+    ringside.start(
+        "grab", "--ring", ring, *SMALL, "--rate", "max", "--slots", 4, "--min-consumers", 1
+    )
     sync = attached(ringside, ring, "sync")
     eventually(lambda: ringside.consumer_status(ring, "sync")["received"])
     sync.kill()

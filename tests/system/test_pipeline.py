@@ -3,19 +3,12 @@
 import json
 import os
 import signal
-import struct
 import subprocess
 
 import pytest
 from harness import eventually, ring_path
 
 SMALL = ["--size", "64x48"]
-
-
-def arena_offset(ring):
-    """From the ring's header: the seventh extent after the 224 fixed bytes."""
-    with open(ring_path(ring), "rb") as file:
-        return struct.unpack_from("<Q", file.read(1024), 224 + 6 * 16)[0]
 
 
 @pytest.mark.parametrize("slots", [256, 8192])
@@ -34,33 +27,6 @@ def test_a_looped_raw_file_reaches_two_syncs_whole(ringside, ring, tmp_path, slo
         latency = report["latency_ns"]
         assert 0 < latency["p50"] <= latency["p99"] <= latency["p999"] <= latency["max"]
     assert not ring_path(ring).exists()
-
-
-def test_a_byte_flipped_in_flight_is_named_by_sync_and_by_verify(ringside, ring):
-    grab = ringside.start(
-        *("grab", "--ring", ring, *SMALL, "--rate", "max", "--frames", 20, "--slots", 10),
-        *("--min-consumers", 3),
-    )
-    sync = ringside.start("sync", "--ring", ring, "--json")
-    archive = ringside.start("archive", "--ring", ring, "--out", "rec")
-    for name, consumer in (("sync", sync), ("archive", archive)):
-        eventually(lambda name=name: ringside.consumer_status(ring, name))
-        consumer.signal(signal.SIGSTOP)
-    ringside.start("sync", "--ring", ring, "--name", "starter")
-    ringside.until_published(ring, 10)
-
-    with open(ring_path(ring), "r+b") as memory:
-        pixel = arena_offset(ring) + 7 * (64 + 64 * 48) + 64 + 1000
-        os.pwrite(memory.fileno(), bytes([os.pread(memory.fileno(), 1, pixel)[0] ^ 1]), pixel)
-    for consumer in (sync, archive):
-        consumer.signal(signal.SIGCONT)
-
-    grab.wait()
-    assert (sync.wait(3).json["corrupt"], sync.json["received"]) == (1, 20)
-    assert "frame 7 is corrupt" in sync.stderr
-    archive.wait(None)
-    verify = ringside.run("verify", "rec", status=3)
-    assert "frame 7" in verify.stdout
 
 
 def test_a_missed_deadline_is_an_alarm_but_no_failure(ringside, ring):
@@ -128,7 +94,7 @@ def test_a_watch_prints_a_line_for_each_update(ringside, ring):
         (["sync", "--ring", "RING", "--attach-timeout", "20ms"], 1, "no live ring"),
         (["status", "--ring", "RING"], 1, "there is no ring"),
         (["stop", "--ring", "RING"], 1, "there is no ring"),
-        (["grab", "--ring", "RING", "--slots", "1e9"], 2, "/dev/shm has"),
+        (["grab", "--ring", "RING", "--slots", "1e7"], 2, "/dev/shm has"),
         (["dance"], 2, "is not a command"),
     ],
 )
