@@ -229,7 +229,7 @@ def test_cuts_come_whole_or_by_the_plane(rs, ring, copy):
     for actual, image in zip(whole.next().planes, images, strict=True):
         same(actual, image)
     same(whole.next_batch(4).planes[1], images[1:2])
-    same(named.next_batch(4).pixels, [images[1]] * 2)
+    same(named.next_batch(2**31 - 1).pixels, [images[1]] * 2)
     same(numbered.next().pixels, images[2])
 
 

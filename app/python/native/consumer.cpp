@@ -21,9 +21,10 @@ py::tuple tuple_of(const Intake::Taken& taken) {
 class BoundConsumer {
  public:
   explicit BoundConsumer(std::unique_ptr<Intake> intake)
-      : planes_(intake->planes()), intake_(std::move(intake)) {}
+      : planes_(intake->planes()), slots_(intake->run().info().slots), intake_(std::move(intake)) {}
 
   [[nodiscard]] py::dict stream() const { return planes_.describe(); }
+  [[nodiscard]] std::uint64_t slots() const noexcept { return slots_; }
 
   py::tuple copy(std::uint32_t most, const py::sequence& arrays, double seconds) {
     if (most == 0) throw bad_input("a batch cannot hold 0 frames: give 1 or more");
@@ -82,6 +83,7 @@ class BoundConsumer {
 
  private:
   Planes planes_;
+  std::uint64_t slots_;
   Turns<Intake> intake_;
   Tally last_{};
 };
@@ -118,6 +120,7 @@ void bind_consumer(py::module_& module) {
   py::class_<BoundConsumer>(module, "Consumer")
       .def(py::init(&attach))
       .def("stream", &BoundConsumer::stream)
+      .def("slots", &BoundConsumer::slots)
       .def("copy", &BoundConsumer::copy)
       .def("lend", &BoundConsumer::lend)
       .def("release", &BoundConsumer::release)

@@ -78,6 +78,8 @@ class Consumer:
         `out` is as for `next`, with room for `most` frames along its first axis.
         """
         most = whole("most", most, 1, 2**31 - 1)
+        if out is None:
+            most = min(most, self._native.slots())  # No more can ever be ready.
         arrays = self._lease((most,)) if out is None else self._check(out, (most,))
         taken = self._wait(lambda left: self._native.copy(most, arrays, left), timeout)
         if taken is None:
