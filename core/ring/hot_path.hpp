@@ -2,8 +2,8 @@
 
 // For the few functions that run for every block, where a call or a cache miss shows in the rate.
 
-/// On the definition of a private member that only its own file calls.
-#define RINGSIDE_HOT [[gnu::always_inline]] inline
+/// On the definition of a private member: inlined in its own file, with a body for other files.
+#define RINGSIDE_HOT [[gnu::always_inline, gnu::used]] inline
 
 namespace ringside::ring {
 
