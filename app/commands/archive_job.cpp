@@ -187,6 +187,9 @@ void ArchiveJob::check() {
   if (options.triggered && consumer.options.delivery == Delivery::latest) {
     throw bad_input("--delivery latest would skip a shot's frames: use ordered or holding");
   }
+  if (options.triggered && (consumer.options.max_lag != 0 || !consumer.options.group.empty())) {
+    throw bad_input("--max-lag and --share would leave out a shot's frames: arm without them");
+  }
 }
 
 Exit ArchiveJob::run(Invocation& invocation, recording::Folder first,
