@@ -9,6 +9,12 @@ add_executable(ringside main.cpp)
 ringside_product_sources(ringside commands)
 target_link_libraries(ringside PRIVATE ringside_cli ringside_diagnostics)
 
+if(RINGSIDE_BRIDGE)
+  add_executable(ringside-bridge)
+  ringside_product_sources(ringside-bridge bridge)
+  target_link_libraries(ringside-bridge PRIVATE ringside_cli ringside_bridge)
+endif()
+
 add_executable(ringside-bench main.cpp)
 ringside_product_sources(ringside-bench bench_commands)
 target_link_libraries(ringside-bench PRIVATE ringside_cli ringside_bench)

@@ -18,6 +18,8 @@ std::span<const CatalogueEntry> catalogue() noexcept {
       {"status", light, "Show rings, their consumers and their ledgers"},
       {"stop", light, "Stop a grabber or a consumer cleanly"},
       {"set", light, "Change a feature of a running camera"},
+      {"relay", light, "Crop, bin, thin, merge or align rings into another"},
+      {"bridge", "ringside-bridge", "Carry a ring to another host"},
       {"info", media, "Describe a file or a recording"},
       {"verify", light, "Check every byte of a recording"},
       {"annotate", light, "Add a note to a recording, or correct its time zero"},

@@ -9,8 +9,9 @@
 namespace ringside::cli {
 namespace {
 
-constexpr std::array named_causes{DropCause::ring_full, DropCause::incomplete,
-                                  DropCause::camera_gap, DropCause::too_large};
+constexpr std::array named_causes{
+    DropCause::ring_full,    DropCause::incomplete, DropCause::camera_gap, DropCause::too_large,
+    DropCause::relay_missed, DropCause::unaligned,  DropCause::link};
 
 }  // namespace
 

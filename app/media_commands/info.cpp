@@ -72,6 +72,17 @@ void describe_shot(InfoSheet& sheet, const recording::ShotInfo& shot) {
   }
 }
 
+void describe_streams(InfoSheet& sheet, const StreamInfo& stream) {
+  for (const auto& [name, image] : stream.planes) {
+    sheet["streams"].push_back({{"name", name},
+                                {"width", image.width},
+                                {"height", image.height},
+                                {"format", to_string(image.format)}});
+    sheet.line("stream", fmt::format("{}: {}x{} {}", name, image.width, image.height,
+                                     to_string(image.format)));
+  }
+}
+
 void describe_recording(InfoSheet& sheet, const recording::Reader& reader) {
   const recording::Manifest& manifest = reader.manifest();
   const StreamInfo& stream = manifest.stream;
@@ -87,6 +98,7 @@ void describe_recording(InfoSheet& sheet, const recording::Reader& reader) {
                 .rate_hz = stream.rate_hz / static_cast<double>(manifest.every),
                 .details = stream.details},
                duration);
+  describe_streams(sheet, stream);
 
   const recording::Verdict& verdict = reader.verdict();
   sheet["complete"] = verdict.complete();

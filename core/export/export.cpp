@@ -6,6 +6,7 @@
 #include "core/os/errors.hpp"
 #include "core/os/text.hpp"
 #include "core/os/units.hpp"
+#include "core/recording/plane.hpp"
 
 namespace ringside::exports {
 namespace {
@@ -89,6 +90,7 @@ Outcome export_recording(const recording::Reader& reader, const std::filesystem:
                          const Options& options) {
   const Format format = format_of(out);
   check_options_apply(format, out, options);
+  recording::require_one_stream(reader);
   Selection selection(reader, options);
   try {
     Staging staging(out, options.force);

@@ -72,17 +72,26 @@ std::optional<FrameView> plane_of(const StreamInfo& stream, const FrameView& cut
   const ImageLayout& image = stream.planes[index].image;
   const std::uint64_t offset = frame::plane_offset(stream.planes, index);
   if (offset + image.size() > cut.pixels.size()) return {};
-  const PlaneRecord record = load_plane_record(cut.pixels, index);
+  std::optional<FrameView> plane = frame::read_plane_record(
+      cut.pixels.subspan(index * sizeof(PlaneRecord)), cut.stamp.host_time);
+  if (plane) {
+    plane->image = image;
+    plane->pixels = cut.pixels.subspan(offset, image.size());
+  }
+  return plane;
+}
+
+std::optional<FrameView> frame::read_plane_record(std::span<const std::byte> bytes,
+                                                  Clock::time_point cut_time) noexcept {
+  const PlaneRecord record = load_plane_record(bytes, 0);
   if (record.seal != seal_of(record)) return {};
-  const Duration host_time(wrapping_ns(cut.stamp.host_time) +
+  const Duration host_time(wrapping_ns(cut_time) +
                            static_cast<std::uint64_t>(record.host_offset_ns));
   return FrameView{.stamp = {.id = record.id,
                              .camera_time = Duration(record.camera_time_ns),
                              .host_time = Clock::time_point(host_time),
                              .flags = record.flags},
-                   .image = image,
-                   .checksum = record.checksum,
-                   .pixels = cut.pixels.subspan(offset, image.size())};
+                   .checksum = record.checksum};
 }
 
 CutClaim::CutClaim(FrameClaim frame, const detail::CutPlan& plan) noexcept

@@ -24,6 +24,9 @@ struct PlaneRecord {
 
 static_assert(sizeof(PlaneRecord) == 64 && std::has_unique_object_representations_v<PlaneRecord>);
 
+/// The stamp and checksum in the record at the start of `bytes`; nothing if it is damaged.
+[[nodiscard]] std::optional<FrameView> read_plane_record(std::span<const std::byte> bytes,
+                                                         Clock::time_point cut_time) noexcept;
 /// Where a plane's pixels start. For `planes.size()`, where the zeros after the last may end.
 [[nodiscard]] std::uint64_t plane_offset(std::span<const PlaneInfo> planes,
                                          std::size_t index) noexcept;

@@ -7,6 +7,7 @@
 #include "core/os/text.hpp"
 #include "core/recording/folder.hpp"
 #include "core/recording/index_reader.hpp"
+#include "core/recording/plane.hpp"
 #include "core/recording/segment_reader.hpp"
 
 namespace ringside::recording {
@@ -23,6 +24,7 @@ Duration wrapped_difference(Duration a, Duration b) noexcept {
 
 std::filesystem::path folder_of_recording(const std::filesystem::path& path) {
   std::error_code error;
+  if (names_stream(path)) return path.parent_path();
   if (is_recording(path)) return path;
   if (path.filename() == format::manifest_name && std::filesystem::exists(path, error)) {
     return path.has_parent_path() ? path.parent_path() : ".";
@@ -42,6 +44,7 @@ struct Reader::State {
   explicit State(const std::filesystem::path& path)
       : folder(folder_of_recording(path)),
         manifest(load_manifest(folder)),
+        stored_image(manifest.stream.image),
         claimed(is_claimed(folder)),
         index(folder / format::index_name),
         survey(index.survey()),
@@ -53,14 +56,17 @@ struct Reader::State {
     place_events();
     set_time_base();
     judge(absent);
+    if (names_stream(path)) {
+      manifest.stream = plane.emplace(manifest.stream, path.filename().string()).stream();
+    }
   }
 
   [[nodiscard]] FrameRecord convert(std::uint64_t at, const format::Record& record) const {
     const format::FrameBody& body = record.frame;
     const ImageLayout image{body.width, body.height, PixelFormat{body.pixel_format}, body.stride};
-    if (record.type != format::Type::frame || image != manifest.stream.image ||
+    if (record.type != format::Type::frame || image != stored_image ||
         body.raw_size < image.size()) {
-      return {.index = at, .known = false, .image = manifest.stream.image};
+      return {.index = at, .known = false, .image = stored_image};
     }
     const Duration host(body.host_ns);
     const Duration camera(body.camera_ns);
@@ -211,6 +217,8 @@ struct Reader::State {
 
   std::filesystem::path folder;
   Manifest manifest;
+  ImageLayout stored_image;
+  std::optional<Plane> plane;  ///< If only one stream of cuts is read.
   bool claimed;
   IndexReader index;
   IndexReader::Survey& survey;
@@ -223,7 +231,8 @@ struct Reader::State {
 
 bool is_recording(const std::filesystem::path& folder) {
   std::error_code error;
-  return !folder.empty() && std::filesystem::exists(folder / format::manifest_name, error);
+  return !folder.empty() &&
+         (std::filesystem::exists(folder / format::manifest_name, error) || names_stream(folder));
 }
 
 Reader::Reader(const std::filesystem::path& path) : state_(std::make_unique<State>(path)) {}
@@ -264,7 +273,7 @@ FrameRecord Reader::frame(std::uint64_t index) const {
     throw bad_input("{} has no frame {}: it holds {}, counted from 0", in_quotes(folder().string()),
                     index, frame_count());
   }
-  return state_->frame(index);
+  return frames(index, 1).front();
 }
 
 std::vector<FrameRecord> Reader::frames(std::uint64_t first, std::size_t count) const {
@@ -274,6 +283,9 @@ std::vector<FrameRecord> Reader::frames(std::uint64_t first, std::size_t count) 
   std::vector<FrameRecord> result;
   result.reserve(records.size());
   for (const format::Record& record : records) result.push_back(state_->convert(first++, record));
+  if (const auto& plane = state_->plane) {
+    for (FrameRecord& frame : result) frame = plane->narrow(frame, state_->segments);
+  }
   return result;
 }
 
@@ -293,7 +305,14 @@ std::vector<Integrity> Reader::read(std::span<const FrameRecord> frames,
     throw failure("{} bytes cannot hold {} of pixels: pass a larger buffer", pixels.size(), needed);
   }
   std::vector<Integrity> results(frames.size());
-  state_->segments.read(frames, pixels, results);
+  if (const auto& plane = state_->plane) {
+    const std::uint64_t size = manifest().stream.image.size();
+    for (std::size_t at = 0; at < frames.size(); ++at) {
+      results[at] = plane->read(frames[at], state_->segments, pixels.subspan(at * size, size));
+    }
+  } else {
+    state_->segments.read(frames, pixels, results);
+  }
   return results;
 }
 

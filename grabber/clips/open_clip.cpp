@@ -27,7 +27,8 @@ ClipPointer open_file(InputFile file, const ClipOptions& options) {
 
 ClipPointer open_path(const std::filesystem::path& path, const ClipOptions& options) {
   std::error_code unreadable;  // InputFile names the cause.
-  const bool folder = std::filesystem::is_directory(path, unreadable);
+  const bool folder =
+      std::filesystem::is_directory(path, unreadable) || recording::is_recording(path);
   if (!options.dataset.empty() && (folder || !is_hdf5(InputFile(path)))) {
     throw bad_input("{} is not an HDF5 file: leave out --dataset", in_quotes(path.native()));
   }

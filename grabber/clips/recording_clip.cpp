@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "core/os/text.hpp"
+#include "core/recording/plane.hpp"
 #include "core/recording/reader.hpp"
 #include "grabber/clips/complaints.hpp"
 #include "grabber/clips/details.hpp"
@@ -12,6 +13,7 @@ namespace {
 class RecordingClip final : public FileClip {
  public:
   RecordingClip(const std::filesystem::path& folder, const ClipOptions& options) : reader_(folder) {
+    recording::require_one_stream(reader_);
     const recording::Manifest& manifest = reader_.manifest();
     const std::string name = in_quotes(folder.native());
     const std::uint64_t frames = reader_.frame_count();

@@ -1,0 +1,37 @@
+#include "core/bridge/keys.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "app/bridge/actions.hpp"
+
+namespace ringside::cli {
+namespace {
+
+class KeysAction final : public Command {
+ public:
+  void declare(Flags& flags) override {
+    flags.text("name", "NAME", "Writes NAME.key, which stays on this host, and NAME.pub", stem_);
+    flags.example("bridge keys hall");
+  }
+
+  Exit run(Invocation& invocation) override {
+    const bridge::KeyFiles files = bridge::make_keys(stem_);
+    invocation.result().update({{"secret_file", files.secret_file.string()},
+                                {"public_file", files.public_file.string()},
+                                {"public_key", files.public_key}});
+    invocation.say(fmt::format("keep {} on this host, and give {} to the other",
+                               files.secret_file.string(), files.public_file.string()));
+    return Exit::success;
+  }
+
+ private:
+  std::string stem_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_bridge_keys() { return std::make_unique<KeysAction>(); }
+
+}  // namespace ringside::cli

@@ -1,0 +1,109 @@
+#include <nlohmann/json.hpp>
+
+#include "app/bridge/actions.hpp"
+#include "app/cli/common_flags.hpp"
+#include "app/cli/ledger_output.hpp"
+#include "core/bridge/puller.hpp"
+#include "core/os/errors.hpp"
+#include "core/os/text.hpp"
+#include "core/os/units.hpp"
+
+namespace ringside::cli {
+namespace {
+
+class PullAction final : public Command {
+ public:
+  void declare(Flags& flags) override {
+    remote_.declare(flags);
+    flags.text("--to", "NAME", "The ring to make here (main)", options_.mirror.ring);
+    flags.count("--every", "Carry only every Nth frame", every_, 1, UINT32_MAX);
+    flags.toggle("--newest", "Carry only the newest frame, as often as the link allows",
+                 options_.selection.newest);
+    flags.value("--share", "K/N", "Be the Kth of N hosts that take the frames in turn",
+                [this](const std::string& text) { take_share(text); });
+    flags.count("--slots", "Frames that the ring holds (2 s of them)", options_.mirror.slots, 2);
+    flags.choice("--overflow", "When the ring is full (as the served ring)",
+                 options_.mirror.overflow, {Overflow::block, Overflow::drop});
+    flags.text("--group", "GROUP", "Let this Unix group attach too", options_.mirror.group);
+    flags.count("--min-consumers", "Start once this many consumers are attached",
+                options_.min_consumers, 0, 64);
+    flags.text("--name", "NAME", "How the server lists this puller (this host's name)",
+               options_.name);
+    flags.toggle("--follow", "When the run ends, go on with the server's next", options_.follow);
+    declare_link_timeout(flags, "Give up a lost link after this long (0: never)",
+                         options_.link_timeout);
+    declare_attach_timeout(flags, options_.attach_timeout);
+    declare_placement(flags, placement_);
+    flags.example("bridge pull --from hall:7465 --to main --key desk.key --server-key hall.pub");
+    flags.example("bridge pull --find main --newest --follow --key desk.key --server-key hall.pub");
+  }
+
+  Exit run(Invocation& invocation) override {
+    options_.selection.every = every_ * sharers_;
+    options_.selection.phase = every_ * (share_ - 1);
+    if (options_.selection.newest && options_.selection.every != 1) {
+      throw bad_input("--newest chooses the frames by itself: leave out --every and --share");
+    }
+    const std::stop_token stop = invocation.stop_token();
+    os::place_this_thread(placement_, false);
+    bridge::PullReport report;
+    try {
+      options_.remote = remote_.resolve(invocation, options_.attach_timeout);
+      invocation.result()["from"] = options_.remote.address.text();
+      bridge::pull(options_, notices_for(invocation), stop, report);
+    } catch (const Error& error) {
+      if (error.kind() != Error::Kind::cancelled) {
+        report.end = End::failed;
+        fill_result(invocation.result(), report);
+        throw;
+      }
+    }
+    fill_result(invocation.result(), report);
+    invocation.say(fmt::format("{}: published {}, dropped {}, corrupt {}", to_string(report.end),
+                               format_count(report.published), drops_in_words(report.dropped),
+                               format_count(report.corrupt)));
+    const bool whole = report.dropped.total() == 0 && report.corrupt == 0 && report.every_end_clean;
+    return whole ? Exit::success : Exit::incomplete;
+  }
+
+ private:
+  void take_share(const std::string& text) {
+    constexpr std::uint64_t most_sharers = 32;
+    const std::size_t slash = text.find('/');
+    if (slash != std::string::npos) {
+      share_ = parse_count(text.substr(0, slash));
+      sharers_ = parse_count(text.substr(slash + 1));
+    }
+    if (slash == std::string::npos || share_ == 0 || share_ > sharers_ || sharers_ > most_sharers) {
+      throw bad_input("{} is not a share: give K/N, such as 2/3, with N up to {}", in_quotes(text),
+                      most_sharers);
+    }
+  }
+
+  void fill_result(nlohmann::json& result, const bridge::PullReport& report) const {
+    result.update({{"ring", options_.mirror.ring},
+                   {"offered", report.published + report.dropped.total()},
+                   {"published", report.published},
+                   {"dropped", report.dropped.total()},
+                   {"dropped_by_cause", drops_json(report.dropped)},
+                   {"corrupt", report.corrupt},
+                   {"refused", report.refused},
+                   {"outages", report.outages},
+                   {"bytes", report.bytes},
+                   {"seconds", to_seconds(report.span)},
+                   {"end", to_string(report.end)}});
+  }
+
+  RemoteFlags remote_;
+  bridge::PullOptions options_{.mirror = {.ring = default_ring}};
+  std::uint64_t every_ = 1;
+  std::uint64_t share_ = 1;
+  std::uint64_t sharers_ = 1;
+  os::Placement placement_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_bridge_pull() { return std::make_unique<PullAction>(); }
+
+}  // namespace ringside::cli

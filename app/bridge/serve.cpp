@@ -1,0 +1,69 @@
+#include <nlohmann/json.hpp>
+
+#include "app/bridge/actions.hpp"
+#include "app/cli/common_flags.hpp"
+#include "core/bridge/server.hpp"
+#include "core/os/errors.hpp"
+#include "core/os/text.hpp"
+#include "core/os/units.hpp"
+
+namespace ringside::cli {
+namespace {
+
+class ServeAction final : public Command {
+ public:
+  void declare(Flags& flags) override {
+    bridge::ListenOptions& listen = options_.listen;
+    declare_ring(flags, options_.ring);
+    flags.value(
+        "--listen", "HOST:PORT", "Where; * is every address, 0 any port (127.0.0.1:7465)",
+        [&listen](const std::string& text) { listen.address = bridge::Address::resolve(text); });
+    flags.value("--key", "FILE", "This host's .key file",
+                [&listen](const std::string& file) { listen.keys = bridge::read_key_pair(file); });
+    flags.values("--allow", "FILE", "Public keys that may connect; may be repeated",
+                 [&listen](const std::string& file) {
+                   for (auto& key : bridge::read_public_keys(file)) listen.allowed.push_back(key);
+                 });
+    flags.toggle("--insecure", "Let anyone who can reach the address connect", listen.insecure);
+    flags.text("--allow-control", "DIR",
+               "Let the allowed keys arm, trigger and stop; shots go into this folder",
+               options_.control_folder);
+    flags.toggle("--announce", "Answer `--find` from the local network", options_.announce);
+    flags.toggle("--follow", "When the run ends, go on with the next of that name",
+                 options_.follow);
+    declare_link_timeout(flags, "Keep a silent puller's place this long (30s; 0 is for ever)",
+                         options_.link_timeout);
+    declare_attach_timeout(flags, options_.attach_timeout);
+    declare_placement(flags, placement_);
+    flags.example("bridge serve --ring main --listen '*:7465' --key hall.key --allow desk.pub");
+  }
+
+  Exit run(Invocation& invocation) override {
+    const std::stop_token stop = invocation.stop_token();
+    os::place_this_thread(placement_, false);
+    options_.program = std::filesystem::read_symlink("/proc/self/exe").replace_filename("ringside");
+    bridge::Server server(options_, notices_for(invocation));
+    const std::string address = server.address().text();
+    invocation.result().update({{"ring", options_.ring}, {"listen", address}});
+    invocation.note(fmt::format("serving ring {} on {}", in_quotes(options_.ring), address));
+    const bridge::ServeReport report = server.run(stop);
+    invocation.result().update({{"sent", report.sent},
+                                {"subscribers", report.subscribers},
+                                {"refused", report.refused},
+                                {"end", to_string(report.end)}});
+    invocation.say(fmt::format("{}: sent {}, subscribers {}, refused {}", to_string(report.end),
+                               format_count(report.sent), format_count(report.subscribers),
+                               format_count(report.refused)));
+    return report.end > End::stopped ? Exit::incomplete : Exit::success;
+  }
+
+ private:
+  bridge::ServeOptions options_{.ring = default_ring};
+  os::Placement placement_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_bridge_serve() { return std::make_unique<ServeAction>(); }
+
+}  // namespace ringside::cli

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "core/bridge/wire.hpp"
+
+namespace ringside::bridge {
+
+struct Address {
+  std::string host = "127.0.0.1";  ///< Numeric.
+  std::uint16_t port = wire::default_port;
+
+  /// From "HOST:PORT", "[IPV6]:PORT" or a host alone; "*" is every IPv4 address. Throws if it is
+  /// none of these or the host is not known.
+  [[nodiscard]] static Address resolve(std::string_view text);
+
+  [[nodiscard]] bool is_ipv6() const noexcept { return host.find(':') != std::string::npos; }
+  [[nodiscard]] bool is_loopback() const noexcept {
+    return host.starts_with("127.") || host == "::1";
+  }
+  [[nodiscard]] std::string text() const;
+};
+
+}  // namespace ringside::bridge

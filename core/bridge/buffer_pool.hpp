@@ -1,0 +1,56 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <vector>
+#include <zmq.hpp>
+
+namespace ringside::bridge {
+
+/// The memory of one subscriber's frames on their way out, which bounds it whatever the subscriber
+/// does. A buffer comes back when ZeroMQ is done with it, on ZeroMQ's thread.
+class BufferPool : public std::enable_shared_from_this<BufferPool> {
+ public:
+  BufferPool(std::size_t count, std::size_t bytes) noexcept : unmade_(count), bytes_(bytes) {}
+
+  [[nodiscard]] bool has_free() {
+    const std::scoped_lock lock(mutex_);
+    return unmade_ != 0 || !free_.empty();
+  }
+
+  /// A message with room for `size` bytes. Only if `has_free`, and from one thread.
+  [[nodiscard]] zmq::message_t take(std::size_t size) {
+    const std::scoped_lock lock(mutex_);
+    if (free_.empty()) {
+      --unmade_;
+      free_.push_back(all_.emplace_back(std::make_unique<Buffer>(bytes_)).get());
+    }
+    // The last to come back is the likeliest to be in the cache.
+    Buffer* buffer = free_.back();
+    free_.pop_back();
+    buffer->lender = shared_from_this();
+    return {buffer->bytes.data(), size, give_back, buffer};
+  }
+
+ private:
+  struct Buffer {
+    explicit Buffer(std::size_t size) : bytes(size + 1) {}
+    std::vector<std::byte> bytes;
+    std::shared_ptr<BufferPool> lender;  ///< Keeps the pool while the buffer is out.
+  };
+
+  static void give_back(void* /*data*/, void* hint) {
+    auto* buffer = static_cast<Buffer*>(hint);
+    const std::shared_ptr<BufferPool> pool = std::move(buffer->lender);
+    const std::scoped_lock lock(pool->mutex_);
+    pool->free_.push_back(buffer);
+  }
+
+  std::mutex mutex_;
+  std::size_t unmade_;
+  std::size_t bytes_;
+  std::vector<std::unique_ptr<Buffer>> all_;
+  std::vector<Buffer*> free_;
+};
+
+}  // namespace ringside::bridge

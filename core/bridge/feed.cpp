@@ -1,0 +1,185 @@
+#include "core/bridge/feed.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <nlohmann/json.hpp>
+
+#include "core/consumers/echo.hpp"
+#include "core/os/text.hpp"
+#include "core/ring/access.hpp"
+
+namespace ringside::bridge {
+namespace {
+
+/// Enough to fill 10 Gb/s over a round trip of 10 ms.
+constexpr std::uint64_t bytes_in_flight = std::uint64_t{16} << 20U;
+
+std::size_t window_for(const ServedRun& run, const wire::Selection& selection) {
+  if (selection.newest) return 1;
+  return std::clamp<std::uint64_t>(bytes_in_flight / std::max<std::uint64_t>(run.payload_bytes, 1),
+                                   3, wire::largest_window);
+}
+
+std::optional<Consumer> attach_to_served(const ServedRun& run, const ConsumerOptions& options) {
+  try {
+    Consumer consumer = Consumer::attach(run.ring.info().name, options);
+    if (ring::observer_of(consumer).info().run_id == run.ring.info().run_id) return consumer;
+  } catch (const Error&) {
+    if (run.ring.end() == End::running) throw;
+  }
+  return {};
+}
+
+}  // namespace
+
+Feed::Feed(std::shared_ptr<ServedRun> run, const std::string& name,
+           const wire::Selection& selection, bool from_start)
+    : run_(std::move(run)),
+      name_(cut_utf8(name, 56)),
+      selection_(selection),
+      holds_(run_->ring.info().overflow == Overflow::block && !selection.newest),
+      window_(window_for(*run_, selection)),
+      pool_(std::make_shared<BufferPool>(window_ + 1, run_->payload_bytes)),
+      events_(run_->ring),
+      triggers_(run_->ring) {
+  if (run_->ring.end() == End::running) {
+    consumer_ = attach_to_served(
+        *run_, {.name = "bridge:" + name_,
+                .delivery = selection.newest ? Delivery::latest : Delivery::ordered,
+                .attach_timeout = {},
+                .from_start = from_start});
+  }
+  live_from_ = consumer_ ? consumers::first_sequence_of(*consumer_) : run_->ring.head();
+  if (consumer_) ring::reporter_of(*consumer_).set_status(R"({"role":"bridge"})");
+}
+
+void Feed::subscribe(zmq::socket_t& socket, std::string peer, std::optional<std::uint64_t> next) {
+  // Read before the head, these totals are no later than those of the first frame.
+  const Drops dropped = run_->ring.snapshot().dropped;
+  next_ = next.value_or(run_->ring.head());
+  peer_ = std::move(peer);
+  in_flight_.clear();
+  acknowledge(next_);
+  told_of_end_ = false;
+  // Some may have been lost with the last connection; the subscriber knows which it has.
+  events_ = ring::EventReader(run_->ring);
+  triggers_ = ring::TriggerReader(run_->ring);
+  nlohmann::json reply{{"next", next_}, {"window", window_}};
+  if (!next) reply["dropped"] = dropped.by_cause;
+  wire::send(socket, peer_, "subscribed", reply);
+  send_status(socket);
+}
+
+void Feed::acknowledge(std::uint64_t next) {
+  last_heard_ = Clock::now();
+  while (!in_flight_.empty() && in_flight_.front() < next) in_flight_.pop_front();
+  while (!held_.empty() && held_.front().sequence() < next) held_.pop_front();
+}
+
+Feed::State Feed::pump(zmq::socket_t& socket) {
+  // Only in answer to a sign of life, so that nothing piles up behind a dead link.
+  if (last_heard_ > last_status_ && Clock::now() - last_status_ >= wire::heartbeat) {
+    send_status(socket);
+  }
+  if (consumer_ && ring::take_interrupt(*consumer_)) return State::stopped;
+  constexpr int fair_share = 256;
+  for (int turn = 0; turn < fair_share; ++turn) {
+    if (told_of_end_ || in_flight_.size() >= window_) return State::held;
+    if (!pool_->has_free()) return State::starved;
+    if (next_ < live_from_) {
+      catch_up(socket);
+      continue;
+    }
+    auto block = consumer_ ? consumer_->next(Duration{}) : Status::ended;
+    if (block) {
+      pass_on(socket, std::move(*block));
+    } else if (block.status() == Status::ended) {
+      send_end(socket);
+    } else {
+      return block.status() == Status::interrupted ? State::stopped : State::starved;
+    }
+  }
+  return State::busy;
+}
+
+template <class Intact>
+void Feed::send_copy(zmq::socket_t& socket, const ring::History::Entry& entry, Intact intact) {
+  const BlockView& block = entry.block;
+  FrameView view{.stamp = {.host_time = block.published}, .pixels = block.bytes};
+  wire::Withheld withheld = wire::Withheld::no;
+  if (run_->stream) {
+    view = FrameView::of(block.bytes).value_or(FrameView{});
+    if (view.image != run_->stream->image) withheld = wire::Withheld::malformed;
+  } else if (block.bytes.size() > run_->payload_bytes) {
+    withheld = wire::Withheld::too_large;
+  }
+  if (withheld != wire::Withheld::no) view.pixels = {};
+  zmq::message_t payload = pool_->take(view.pixels.size());
+  std::ranges::copy(view.pixels, payload.data<std::byte>());
+  if (!intact()) return;
+  if (!run_->stream) view.checksum = checksum({payload.data<std::byte>(), payload.size()});
+  wire::send_frame(socket, peer_,
+                   {.sequence = block.sequence,
+                    .id = view.stamp.id,
+                    .camera_time_ns = view.stamp.camera_time.count(),
+                    .utc_ns = run_->utc_of(view.stamp.host_time),
+                    .tags = block.tags,
+                    .dropped = entry.dropped.by_cause,
+                    .flags = view.stamp.flags,
+                    .checksum = view.checksum,
+                    .withheld = withheld},
+                   std::move(payload));
+  in_flight_.push_back(block.sequence);
+  ++sent_;
+}
+
+void Feed::catch_up(zmq::socket_t& socket) {
+  const ring::History& history = run_->history;
+  const std::uint64_t sequence =
+      std::max(next_, selection_.newest ? history.head() - 1 : history.oldest());
+  if (sequence >= live_from_) {
+    next_ = live_from_;
+    return;
+  }
+  next_ = sequence + 1;
+  const auto entry = history.peek(sequence);
+  if (!entry || !selection_.wants(sequence + entry->dropped.total())) return;
+  send_copy(socket, *entry, [&] { return history.still_holds(sequence); });
+}
+
+void Feed::pass_on(zmq::socket_t& socket, Block block) {
+  const std::uint64_t sequence = block.sequence();
+  live_from_ = sequence + 1;
+  const bool due = sequence >= next_;
+  next_ = std::max(next_, live_from_);
+  // The history knows the source's totals, which a consumer that joined late does not.
+  auto entry = run_->history.peek(sequence);
+  if (!entry) return;
+  if (!due || !selection_.wants(sequence + entry->dropped.total())) {
+    block.skip();
+    return;
+  }
+  entry->block.bytes = block.bytes();  // The consumer's mapping is faulted in.
+  send_copy(socket, *entry, [&] {
+    if (!holds_ || !run_->history.still_holds(sequence)) return block.release();
+    held_.push_back(std::move(block));
+    return true;
+  });
+}
+
+void Feed::send_status(zmq::socket_t& socket) {
+  last_status_ = Clock::now();
+  wire::send(socket, peer_, "status", run_->status(events_, triggers_));
+}
+
+void Feed::send_end(zmq::socket_t& socket) {
+  told_of_end_ = true;
+  send_status(socket);
+  const ring::Snapshot last = run_->ring.snapshot();
+  wire::send(socket, peer_, "end",
+             {{"end", to_string(last.end)},
+              {"published", last.published},
+              {"dropped", last.dropped.by_cause}});
+}
+
+}  // namespace ringside::bridge

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <optional>
+
+#include "core/bridge/buffer_pool.hpp"
+#include "core/bridge/served_run.hpp"
+#include "core/bridge/wire.hpp"
+
+namespace ringside::bridge {
+
+/// What a server sends to one subscriber, across any number of connections. The ring is its only
+/// queue: a subscriber that falls behind is lapped like any consumer, and works out what it lost
+/// from the sequences.
+class Feed {
+ public:
+  enum class State : std::uint8_t {
+    busy,     ///< It has more to send at once.
+    starved,  ///< It waits for the ring, or for memory that is on its way out.
+    held,     ///< It waits for the subscriber.
+    stopped,  ///< By `ringside stop --consumer`.
+  };
+
+  /// Takes a consumer's place in the ring, unless the run has ended.
+  Feed(std::shared_ptr<ServedRun> run, const std::string& name, const wire::Selection& selection,
+       bool from_start);
+
+  /// Goes on over this connection from the sequence `next`, or else from the head.
+  void subscribe(zmq::socket_t& socket, std::string peer, std::optional<std::uint64_t> next);
+  /// The subscriber has dealt with every frame before `next`.
+  void acknowledge(std::uint64_t next);
+  [[nodiscard]] State pump(zmq::socket_t& socket);
+
+  [[nodiscard]] const ServedRun& run() const noexcept { return *run_; }
+  [[nodiscard]] const std::string& name() const noexcept { return name_; }
+  [[nodiscard]] const std::string& peer() const noexcept { return peer_; }
+  [[nodiscard]] Clock::time_point last_heard() const noexcept { return last_heard_; }
+  [[nodiscard]] std::uint64_t sent() const noexcept { return sent_; }
+
+ private:
+  void catch_up(zmq::socket_t& socket);
+  void pass_on(zmq::socket_t& socket, Block block);
+  /// Sends a copy of the block if `intact`, asked after the copying, is true.
+  template <class Intact>
+  void send_copy(zmq::socket_t& socket, const ring::History::Entry& entry, Intact intact);
+  void send_status(zmq::socket_t& socket);
+  void send_end(zmq::socket_t& socket);
+
+  std::shared_ptr<ServedRun> run_;
+  std::string name_;
+  wire::Selection selection_;
+  bool holds_;  ///< The source waits, so a frame is kept until it has arrived.
+  std::size_t window_;
+  std::shared_ptr<BufferPool> pool_;
+  std::optional<Consumer> consumer_;
+  std::deque<Block> held_;
+  std::deque<std::uint64_t> in_flight_;
+  std::uint64_t next_ = 0;
+  std::uint64_t live_from_ = 0;  ///< What is before it comes from the history.
+  std::uint64_t sent_ = 0;
+  bool told_of_end_ = false;
+
+  std::string peer_;
+  ring::EventReader events_;
+  ring::TriggerReader triggers_;
+  Clock::time_point last_heard_ = Clock::now();
+  Clock::time_point last_status_{};
+};
+
+}  // namespace ringside::bridge

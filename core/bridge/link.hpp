@@ -1,0 +1,56 @@
+#pragma once
+
+#include <optional>
+#include <stop_token>
+#include <string>
+
+#include "core/bridge/address.hpp"
+#include "core/bridge/keys.hpp"
+
+namespace ringside::bridge {
+
+/// A server, and how to be admitted to it.
+struct Remote {
+  Address address{};
+  std::optional<KeyPair> keys{};
+  std::string server_key{};
+};
+
+/// One connection to a server. What is sent before it is made waits for it. Once `broken`, it is to
+/// be replaced, so that nothing from the old connection can mix with the new.
+class Link {
+ public:
+  /// A message larger than `largest_part` breaks the link.
+  Link(zmq::context_t& context, Remote remote, std::int64_t largest_part = wire::largest_reply);
+  Link(const Link&) = delete;
+  Link& operator=(const Link&) = delete;
+  ~Link();
+
+  void send(std::string_view verb, const nlohmann::json& body);
+  /// Gives what was sent a moment to leave when the link is closed.
+  void linger();
+  /// Throws if the server turns this host away, or speaks another version.
+  [[nodiscard]] std::optional<wire::Message> receive(std::chrono::milliseconds timeout);
+
+  [[nodiscard]] bool broken() const noexcept { return broken_; }
+  /// True if it broke before the two ends had agreed, as when the server's key is another.
+  [[nodiscard]] bool broke_in_handshake() const noexcept { return broken_ && !agreed_; }
+
+ private:
+  void read_monitor();
+
+  Remote remote_;
+  zmq::socket_t socket_;
+  zmq::socket_t monitor_;
+  bool agreed_ = false;
+  bool broken_ = false;
+};
+
+/// Sends one request, at most once, and returns the reply. Throws if none comes in time, or an
+/// `Error` of kind `cancelled` on a stop. Nothing if the link broke after the request had left.
+[[nodiscard]] std::optional<wire::Message> ask(zmq::context_t& context, const Remote& remote,
+                                               std::string_view verb, const nlohmann::json& body,
+                                               Clock::time_point deadline,
+                                               const std::stop_token& stop);
+
+}  // namespace ringside::bridge

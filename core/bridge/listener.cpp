@@ -1,0 +1,88 @@
+#include "core/bridge/listener.hpp"
+
+#include <algorithm>
+#include <zmq_addon.hpp>
+
+#include "core/os/errors.hpp"
+
+namespace ringside::bridge {
+namespace {
+
+void check_protection(const ListenOptions& options) {
+  if (options.keys.has_value() == options.allowed.empty()) {
+    throw bad_input(
+        "--key and --allow work only together: give this host's .key file and the .pub "
+        "files of those who may connect");
+  }
+  if (options.keys && options.insecure) {
+    throw bad_input("--insecure and --key contradict each other: give one of them");
+  }
+  if (!options.keys && !options.insecure && !options.address.is_loopback()) {
+    throw bad_input(
+        "anyone who can reach {} could read the frames: give --key and --allow (see `ringside "
+        "bridge keys`), or --insecure",
+        options.address.text());
+  }
+}
+
+}  // namespace
+
+Listener::Listener(zmq::context_t& context, const ListenOptions& options)
+    : address_(options.address),
+      allowed_(options.allowed),
+      guard_(context, zmq::socket_type::rep),
+      socket_(context, zmq::socket_type::router) {
+  guard_.set(zmq::sockopt::linger, 0);
+  socket_.set(zmq::sockopt::linger, 500);
+  check_protection(options);
+  if (options.keys) {
+    guard_.bind("inproc://zeromq.zap.01");
+    socket_.set(zmq::sockopt::curve_server, true);
+    socket_.set(zmq::sockopt::curve_secretkey, options.keys->secret_key);
+    socket_.set(zmq::sockopt::zap_domain, "ringside");
+  }
+  socket_.set(zmq::sockopt::ipv6, address_.is_ipv6());
+  socket_.set(zmq::sockopt::maxmsgsize, wire::largest_request);
+  socket_.set(zmq::sockopt::rcvhwm, 64);
+  // ZeroMQ learns of room only when half of the limit has been sent, hence the margin.
+  socket_.set(zmq::sockopt::sndhwm, static_cast<int>(4 * wire::largest_window));
+  wire::detect_dead_links(socket_);
+  try {
+    socket_.bind("tcp://" + address_.text());
+  } catch (const zmq::error_t& error) {
+    throw failure("cannot listen on {} ({}): choose a free port and an address of this host",
+                  address_.text(), errno_text(error.num()));
+  }
+  const std::string bound = socket_.get(zmq::sockopt::last_endpoint);
+  address_.port = static_cast<std::uint16_t>(std::stoul(bound.substr(bound.rfind(':') + 1)));
+}
+
+std::vector<zmq::pollitem_t> Listener::poll_items() {
+  return {{socket_.handle(), 0, ZMQ_POLLIN, 0}, {guard_.handle(), 0, ZMQ_POLLIN, 0}};
+}
+
+void Listener::guard(const std::function<void(const std::string& sentence)>& on_refusal) {
+  // The parts of a request, as ZeroMQ's RFC 27 orders them.
+  enum Part : std::uint8_t { version, request_id, domain, address, identity, mechanism, key };
+  constexpr std::size_t key_bytes = 32;
+  std::vector<zmq::message_t> request;
+  if (allowed_.empty() ||
+      !zmq::recv_multipart(guard_, std::back_inserter(request), zmq::recv_flags::dontwait)) {
+    return;
+  }
+  std::array<char, 41> text{};
+  if (request.size() > key && request[key].size() == key_bytes) {
+    ::zmq_z85_encode(text.data(), request[key].data<std::uint8_t>(), key_bytes);
+  }
+  const bool admitted = std::ranges::find(allowed_, text.data()) != allowed_.end();
+  const std::array<zmq::const_buffer, 6> reply{
+      zmq::str_buffer("1.0"), zmq::buffer(request.at(request_id).to_string_view()),
+      admitted ? zmq::str_buffer("200") : zmq::str_buffer("400")};
+  zmq::send_multipart(guard_, reply);
+  if (!admitted) {
+    on_refusal(fmt::format("turned away {}: its key {} is not on the allow-list",
+                           request.at(address).to_string_view(), text.data()));
+  }
+}
+
+}  // namespace ringside::bridge

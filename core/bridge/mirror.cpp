@@ -1,0 +1,116 @@
+#include "core/bridge/mirror.hpp"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "core/frame/slots.hpp"
+#include "core/frame/stream.hpp"
+#include "core/os/errors.hpp"
+#include "core/ring/access.hpp"
+#include "core/ring/name.hpp"
+
+namespace ringside::bridge {
+namespace {
+
+std::variant<FrameProducer, Producer> create_mirror_ring(const nlohmann::json& offer,
+                                                         const wire::Selection& selection,
+                                                         const MirrorOptions& options) {
+  const bool waits = wire::text_at(offer, "overflow") == to_string(Overflow::block);
+  ProducerOptions ring{
+      .overflow = options.overflow.value_or(waits ? Overflow::block : Overflow::drop),
+      .group = options.group};
+  const auto size_ring = [&](std::uint64_t slot_bytes, double rate_hz) {
+    ring.rate_hz = rate_hz / static_cast<double>(selection.every);
+    ring.slots =
+        options.slots.value_or(frame::default_slots({.slot_bytes = slot_bytes,
+                                                     .rate_hz = ring.rate_hz,
+                                                     .free_bytes = ring::free_shared_memory()}));
+  };
+  if (offer.contains("stream")) {
+    StreamInfo stream = frame::stream_from_json(offer["stream"]);
+    size_ring(frame::slot_bytes(stream.image), stream.rate_hz);
+    stream.rate_hz = ring.rate_hz;
+    stream.id_step = selection.newest ? 0 : stream.id_step * selection.every;
+    return FrameProducer::create(options.ring, stream, ring);
+  }
+  const nlohmann::json blocks = offer.value("blocks", nlohmann::json::object());
+  const ring::Content content{
+      .type = wire::text_at(blocks, "type"),
+      .size = static_cast<std::uint32_t>(wire::count_at(blocks, "size")),
+      .alignment = static_cast<std::uint32_t>(wire::count_at(blocks, "alignment")),
+      .description = wire::text_at(blocks, "description")};
+  ring.max_size = wire::count_at(blocks, "max_size");
+  ring.alignment = std::max(ring.alignment, content.alignment);
+  const nlohmann::json rate = blocks.value("rate_hz", nlohmann::json());
+  size_ring(ring.max_size + ring.alignment,
+            rate.is_number() ? std::max(rate.get<double>(), 0.0) : 0);
+  return ring::create_producer(options.ring, ring, content);
+}
+
+Mirror::Outcome outcome_without_room(Status status) {
+  if (status == Status::full) return {.loss = DropCause::ring_full};
+  return {.status = status};
+}
+
+}  // namespace
+
+Mirror::Mirror(const nlohmann::json& offer, const wire::Selection& selection,
+               const MirrorOptions& options)
+    : producer_(create_mirror_ring(offer, selection, options)) {
+  const ring::Observer run = ring::observer_of(ring());
+  const auto* frames = std::get_if<FrameProducer>(&producer_);
+  payload_bytes_ = frames != nullptr ? frames->stream().image.size() : run.info().max_size;
+  anchor_ = run.info().anchor;
+}
+
+void Mirror::check(const wire::FrameHeader& header, std::span<const std::byte> payload) const {
+  const bool fits =
+      std::holds_alternative<Producer>(producer_) || header.withheld != wire::Withheld::no
+          ? payload.size() <= payload_bytes_
+          : payload.size() == payload_bytes_;
+  if (!fits) {
+    throw failure("a frame has {} bytes, not {}: check that the server is Ringside's bridge",
+                  payload.size(), payload_bytes_);
+  }
+}
+
+Mirror::Outcome Mirror::publish(const wire::FrameHeader& header, std::span<const std::byte> payload,
+                                Duration timeout) {
+  if (header.withheld == wire::Withheld::too_large) return {.loss = DropCause::too_large};
+  if (header.withheld != wire::Withheld::no) return {.loss = DropCause::incomplete};
+  if (auto* frames = std::get_if<FrameProducer>(&producer_)) {
+    auto claim = frames->claim(timeout);
+    if (!claim) return outcome_without_room(claim.status());
+    const bool corrupt = checksum(payload) != header.checksum;
+    std::ranges::copy(payload, claim->pixels().begin());
+    claim->tags() = header.tags;
+    claim->commit({.id = header.id,
+                   .camera_time = Duration(header.camera_time_ns),
+                   .host_time = time_of(header.utc_ns),
+                   .flags = header.flags},
+                  header.checksum);
+    return {.corrupt = corrupt};
+  }
+  // A plain block has no checksum of its own to warn its readers.
+  if (checksum(payload) != header.checksum) return {.loss = DropCause::link};
+  auto claim = ring().claim(payload.size(), timeout);
+  if (!claim) return outcome_without_room(claim.status());
+  std::ranges::copy(payload, claim->bytes().begin());
+  claim->tags() = header.tags;
+  claim->commit();
+  return {};
+}
+
+Producer& Mirror::ring() noexcept {
+  auto* frames = std::get_if<FrameProducer>(&producer_);
+  return frames != nullptr ? frames->ring() : *std::get_if<Producer>(&producer_);
+}
+
+Clock::time_point Mirror::time_of(std::int64_t utc_ns) const noexcept {
+  // Unsigned, because a time from outside can be anything.
+  const auto word = [](Duration span) { return static_cast<std::uint64_t>(span.count()); };
+  return Clock::time_point(Duration(static_cast<std::uint64_t>(utc_ns) - word(anchor_.since_epoch) +
+                                    word(anchor_.monotonic.time_since_epoch())));
+}
+
+}  // namespace ringside::bridge

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <variant>
+
+#include "core/bridge/wire.hpp"
+#include "core/ring/snapshot.hpp"
+#include "ringside/frame.hpp"
+
+namespace ringside::bridge {
+
+struct MirrorOptions {
+  std::string ring;
+  std::optional<std::uint64_t> slots{};  ///< The default holds 2 s of frames.
+  std::optional<Overflow> overflow{};    ///< The default is the served ring's.
+  std::string group{};
+};
+
+/// The ring on the pulling host, with the same content as the one that was offered.
+class Mirror {
+ public:
+  struct Outcome {
+    Status status = Status::ok;       ///< `timeout` or `interrupted` if it is to be tried again.
+    std::optional<DropCause> loss{};  ///< Why it will never be published.
+    bool corrupt = false;             ///< Published, with the checksum that it fails.
+  };
+
+  /// Throws if the offer is malformed or the ring cannot be made.
+  Mirror(const nlohmann::json& offer, const wire::Selection& selection,
+         const MirrorOptions& options);
+
+  /// Throws unless such a payload can belong to the stream.
+  void check(const wire::FrameHeader& header, std::span<const std::byte> payload) const;
+  [[nodiscard]] Outcome publish(const wire::FrameHeader& header, std::span<const std::byte> payload,
+                                Duration timeout);
+
+  [[nodiscard]] Producer& ring() noexcept;
+  [[nodiscard]] std::uint64_t payload_bytes() const noexcept { return payload_bytes_; }
+  /// The time on this host's clock that exports as that UTC.
+  [[nodiscard]] Clock::time_point time_of(std::int64_t utc_ns) const noexcept;
+
+ private:
+  std::variant<FrameProducer, Producer> producer_;
+  std::uint64_t payload_bytes_ = 0;
+  ring::ClockAnchor anchor_;
+};
+
+}  // namespace ringside::bridge
