@@ -1,6 +1,7 @@
 #include "core/os/units.hpp"
 #include "core/recording/reader.hpp"
 #include "ui/models/feed.hpp"
+#include "ui/models/mosaic.hpp"
 #include "ui/models/wording.hpp"
 
 namespace ringside::ui {
@@ -17,7 +18,8 @@ class RecordingFeed : public Feed {
     if (extent().empty()) return std::nullopt;
     const recording::FrameRecord record = reader_.frame(std::min(position, extent().end - 1));
     const recording::Integrity integrity = reader_.read(record, pixels_);
-    Capture capture = Capture::of(record.image, pixels_);
+    Capture capture =
+        capture_frame(reader_.manifest().stream, {.image = record.image, .pixels = pixels_});
     capture.id = record.stamp.id;
     capture.position = record.index;
     capture.shot_time = to_seconds(record.shot_time);
@@ -32,7 +34,7 @@ class RecordingFeed : public Feed {
               .verdict = qt_text(reader_.verdict().describe()),
               .complete = reader_.verdict().complete(),
               .frames = reader_.frame_count(),
-              .size = Capture{.image = manifest.stream.image}.size(),
+              .size = Capture{.image = shown_layout(manifest.stream)}.size(),
               .rate_hz = manifest.stream.rate_hz / static_cast<double>(manifest.every)};
     if (!reader_.triggers().empty()) reel.trigger = reader_.first_frame_at(Duration::zero());
     for (const recording::GapRecord& gap : reader_.gaps()) reel.gaps.push_back(gap.before_frame);

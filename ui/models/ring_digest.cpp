@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/os/units.hpp"
+#include "ui/models/remote_host.hpp"
 
 namespace ringside::ui {
 namespace {
@@ -62,6 +63,7 @@ RingStatus RingDigest::digest(const ring::Snapshot& snapshot, std::vector<Notice
   });
   count_losses(snapshot);
   name_state(snapshot, producer_state);
+  add_remote_host(producer, last_, status_, notices_);
   if (snapshot.end != end_) notice_end(snapshot.end);
 
   notices.insert(notices.end(), notices_.begin(), notices_.end());

@@ -1,18 +1,21 @@
 #include <algorithm>
 
+#include "core/frame/stream.hpp"
 #include "core/ring/access.hpp"
 #include "core/ring/history.hpp"
 #include "ringside/frame.hpp"
 #include "ui/models/feed.hpp"
+#include "ui/models/mosaic.hpp"
 
 namespace ringside::ui {
 namespace {
 
 /// The block may be overwritten at any moment: use the copy only if it is still held afterwards.
-std::optional<Capture> copy_of_block(std::span<const std::byte> block, std::uint64_t sequence) {
+std::optional<Capture> copy_of_block(const StreamInfo& stream, std::span<const std::byte> block,
+                                     std::uint64_t sequence) {
   const std::optional<FrameView> view = FrameView::of(block);
   if (!view) return std::nullopt;
-  Capture capture = Capture::of(view->image, view->pixels);
+  Capture capture = capture_frame(stream, *view);
   capture.id = view->stamp.id;
   capture.position = sequence;
   capture.acquired = view->stamp.host_time;
@@ -22,7 +25,10 @@ std::optional<Capture> copy_of_block(std::span<const std::byte> block, std::uint
 
 class RingFeed : public Feed {
  public:
-  explicit RingFeed(const std::string& name) : ring_(ring::Observer::open(name)), history_(ring_) {
+  explicit RingFeed(const std::string& name)
+      : ring_(ring::Observer::open(name)),
+        history_(ring_),
+        stream_(frame::stream_of(ring_.info()).value_or(StreamInfo())) {
     if (ring_.end() != End::running) return;
     try {
       consumer_ = FrameConsumer::attach(name, {.name = "console",
@@ -46,7 +52,7 @@ class RingFeed : public Feed {
       const std::uint64_t sequence = std::min(std::max(position, held.first + lead), held.end - 1);
       const std::optional<ring::History::Entry> entry = history_.peek(sequence);
       if (!entry) continue;
-      std::optional<Capture> capture = copy_of_block(entry->block.bytes, sequence);
+      std::optional<Capture> capture = copy_of_block(stream_, entry->block.bytes, sequence);
       if (history_.still_holds(sequence)) return capture;
     }
     return std::nullopt;
@@ -55,7 +61,7 @@ class RingFeed : public Feed {
   std::optional<Capture> newest() override {
     std::optional<Capture> capture;
     if (std::optional<Frame> frame = poll()) {
-      capture = copy_of_block(frame->bytes(), frame->sequence());
+      capture = copy_of_block(stream_, frame->bytes(), frame->sequence());
       if (!frame->release()) return std::nullopt;
     } else if ((!consumer_ || given_ == 0) && history_.head() > given_) {
       capture = at(history_.head());
@@ -81,6 +87,7 @@ class RingFeed : public Feed {
 
   ring::Observer ring_;
   ring::History history_;
+  StreamInfo stream_;
   std::optional<FrameConsumer> consumer_;
   std::uint64_t given_ = 0;  ///< One past the sequence that `newest` last gave.
 };

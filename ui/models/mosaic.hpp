@@ -1,0 +1,13 @@
+#pragma once
+
+#include "ringside/frame.hpp"
+#include "ui/models/picture.hpp"
+
+namespace ringside::ui {
+
+/// The layout in which a stream's frames are shown.
+[[nodiscard]] ImageLayout shown_layout(const StreamInfo& stream);
+/// A plain frame as it is; a cut with its planes side by side, in rows if there are many.
+[[nodiscard]] Capture capture_frame(const StreamInfo& stream, const FrameView& frame);
+
+}  // namespace ringside::ui
