@@ -1,5 +1,6 @@
 #include "ui/models/controls.hpp"
 
+#include <QTimer>
 #include <algorithm>
 
 #include "ui/models/recordings.hpp"
@@ -120,8 +121,9 @@ void Controls::execute(Action action) {
   } else {
     under_way_.insert(action);
     launcher_.run(command(action), rings_.front().name, [this, action](const Outcome& outcome) {
-      // An armed archiver is a process of its own, and is under way until the ring shows it.
-      if (action != Action::arm || !outcome.error.isEmpty()) under_way_.erase(action);
+      // An armed archiver is a process of its own, which the ring shows a moment later.
+      const bool armed = action == Action::arm && outcome.error.isEmpty();
+      QTimer::singleShot(armed ? 1000 : 0, this, [this, action] { under_way_.erase(action); });
       Q_EMIT recordings_changed();
       Q_EMIT changed();
     });

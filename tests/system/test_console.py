@@ -1,0 +1,314 @@
+"""The real console on a real display, worked as an operator would."""
+
+import csv
+import json
+import os
+import re
+import shutil
+import signal
+import subprocess
+
+import numpy as np
+import pytest
+import tifffile
+from desktop import Desktop, can_isolate
+from footage import noise
+from harness import eventually
+from pattern import pattern_frame
+from PIL import Image
+
+SLOW_PROFILE = "width = 96\nheight = 64\nrate = 200\n"
+
+
+@pytest.fixture
+def desktop(bin_folder, tmp_path):
+    if not (bin_folder / "ringside-console").exists():
+        pytest.skip("the console was not built")
+    if not can_isolate():
+        pytest.skip("this user may not create the namespaces that keep other rings out of view")
+    profiles = tmp_path / ".config/ringside/profiles"
+    profiles.mkdir(parents=True)
+    (profiles / "slow.toml").write_text(SLOW_PROFILE)
+    with Desktop(bin_folder, tmp_path) as opened:
+        opened.shots = tmp_path / "ringside-recordings"
+        yield opened
+
+
+def grab(desktop, *words, ring="main"):
+    process = desktop.start("grab", "--ring", ring, "--profile", "slow", "--slots", 20000, *words)
+    desktop.until_published(ring)
+    return process
+
+
+def frame_ids(desktop, recording):
+    table = recording.with_suffix(".csv")
+    desktop.run("export", recording, table)
+    return [int(row["frame_id"]) for row in csv.DictReader(table.read_text().splitlines())]
+
+
+def archiver_pid(desktop):
+    return desktop.consumer_status("main", "archive")["pid"]
+
+
+def end_recording(console):
+    console.see_row("Recordings", r"being written.* [1-9][\d,]* frames")
+    console.click("End")
+    console.click("End the recording")
+
+
+def test_a_file_is_replayed_recorded_and_exported_with_its_pixels_intact(desktop):
+    source = noise((7, 64, 96), "<u2")
+    path = desktop.folder / "my <b>clip & co.tif"
+    tifffile.imwrite(path, source, photometric="minisblack")
+    (desktop.folder / ".config/ringside/profiles/paced.toml").write_text("rate = 200\n")
+
+    console = desktop.console()
+    console.choose("Source", "A file")
+    console.type_into_dialog("Replay a file", path)
+    console.see("TIFF stack, 7 frames")
+    console.choose("Profile", "paced")
+    console.fill("Slots", 4000)
+    console.see(r"4,000 slots: 47\.\d MiB, 20 s")
+    console.click("Start")
+    console.see("State: RUNNING")
+    console.see_row("Consumers", r"^sync \| ok")
+    assert desktop.ring_status("main")["slots"] == 4000
+
+    console.click("Record")
+    end_recording(console)
+    console.see_row("Recordings", "shot-0001 . complete")
+    console.click("Stop")
+    console.see("State: STOPPED")
+    console.click("Export…")
+    console.choose("Format", "NumPy")
+    console.click("Start export")
+    console.see_row("Exports", "done")
+
+    ids = np.array(frame_ids(desktop, desktop.shots / "shot-0001"))
+    assert len(ids) > 0
+    np.testing.assert_array_equal(np.load(desktop.shots / "shot-0001.npy"), source[ids % 7])
+    console.press("ctrl+q")
+    assert console.process.wait(timeout=30).stderr == ""
+
+
+def test_a_whole_shift(desktop):
+    console = desktop.console()
+    console.choose("Profile", "slow")
+    console.fill("Slots", 16)
+    console.click("Check")
+    console.see("NO-GO: .*pre-trigger")
+    console.click("Start")
+    console.see("The check says no-go")
+    console.click("Cancel")
+    console.fill("Slots", 20000)
+    console.click("Check")
+    console.see("GO$")
+    console.click("Start")
+    console.see("State: RUNNING")
+
+    # A triggered shot, reviewed from its time zero and exported between the marks.
+    desktop.until_published("main", 200)
+    console.fill("Note", "-first 'try' $HOME")
+    console.click("Arm")
+    console.see(r"State: ARMED \(Shot 0001")
+    desktop.until_published("main", desktop.ring_status("main")["published"] + 150)
+    console.click("Trigger")
+    console.tab("Recordings")
+    console.see_row("Recordings", r"shot-0001 . complete.*-first 'try' \$HOME")
+    console.click("Review")
+    console.see("Shot 0001: complete")
+    zero = int(console.see(r"\d+ of \d+ +t = \+").name.split()[0])
+    console.press("comma", "i")
+    console.see(rf"{zero - 1} of \d+ +t = −")
+    console.press("period", "period", "period", "o")
+    console.see(rf"{zero + 2} of ")
+    console.click("Export this…")
+    console.click("Start export")
+    console.see_row("Exports", "done, 4 frames")
+    marked = frame_ids(desktop, desktop.shots / "shot-0001")[zero - 1 : zero + 3]
+    np.testing.assert_array_equal(
+        tifffile.imread(desktop.shots / "shot-0001.tif"),
+        [pattern_frame(frame, 96, 64) for frame in marked],
+    )
+    console.click("Go live")
+
+    # The archiver dies: the alarm stays, through later news, until it is acknowledged.
+    console.click("Record")
+    console.see(r"State: RECORDING \(Shot 0002")
+    os.kill(archiver_pid(desktop), signal.SIGKILL)
+    console.see(r".*ALARM.*archive \(pid \d+\) died")
+    console.see_row("Consumers", r"^archive \| died")
+    console.see_row("Recordings", "shot-0002 . .*cut off")
+    console.see("2 ALARMS")
+    console.click("Acknowledge")
+    console.see("No alarms")
+
+    # No single click, and no double click, ends a recording.
+    console.click("Record")
+    console.see(r"State: RECORDING \(Shot 0003")
+    archiver = archiver_pid(desktop)
+    for stray in ("Stop", "End", "End"):
+        console.click(stray)
+        console.see("Shot 0003 is recording")
+    console.click("Keep going")
+
+    # The console dies, and the next one finds everything as it was.
+    settings = desktop.folder / ".config/ringside/console.json"
+    eventually(lambda: json.loads(settings.read_text())["slots"] == 20000)
+    console.process.kill()
+    at_death = desktop.ring_status("main")["published"]
+    console = desktop.console()
+    console.see(r"State: RECORDING \(Shot 0003")
+    assert archiver_pid(desktop) == archiver
+    assert console.field("Slots").text() == "20000"
+    end_recording(console)
+    console.see_row("Recordings", "shot-0003 . complete")
+    ids = frame_ids(desktop, desktop.shots / "shot-0003")
+    assert ids == list(range(ids[0], ids[-1] + 1)) and ids[0] < at_death < ids[-1]
+    console.click("Report")
+    eventually((desktop.shots / "shot-0003.html").exists)
+
+    console.press("ctrl+q")
+    console.see(r"Closing leaves running: main \(grabber, sync\)")
+    console.click("Close the console")
+    assert "still running: main (grabber, sync)" in console.process.wait(timeout=30).stderr
+    assert desktop.consumer_status("main", "sync")["missed"] == 0
+
+
+def test_it_follows_a_grabber_that_stalls_dies_and_comes_back_at_another_size(desktop):
+    grabber = grab(desktop, ring="east")
+    console = desktop.console()
+    console.see("96×64 Mono8$")
+    grabber.signal(signal.SIGSTOP)
+    console.see(r"Picture: STALE, \d+ s old")
+    grabber.kill()
+    console.see("State: GRABBER LOST")
+    console.see(".*ALARM.*east: the grabber died")
+    console.click("Save last")
+    console.see_row("Recordings", r"shot-0001 .* [1-9][\d,]* frames")
+
+    grab(desktop, "--size", "50x40", "--format", "Mono12p", ring="east")
+    console.see("State: RUNNING")
+    console.see("50×40 Mono12p$")
+
+    grab(desktop, ring="west").kill()
+    console.see("Ring west, GRABBER LOST, 1 alarm")
+
+
+def test_the_picture_tools_read_the_frame_as_recorded(desktop):
+    grab(desktop)
+    console = desktop.console()
+    console.see("frame ")
+    console.press("space")
+    console.see("Picture: FROZEN")
+    frame = int(console.see("frame ").name.split()[1].replace(",", ""))
+    console.press("comma")
+    console.see(f"frame {frame - 1:,} ")
+    pixels = pattern_frame(frame - 1, 96, 64)
+
+    console.press("t", "h")
+    console.point("Picture", at=(0.45, 0.2))
+    x, y, value = map(int, re.findall(r"\d+", console.see(r"x \d+ +y \d+ +value").name))
+    assert value == pixels[y, x] and x < 48 and y < 32
+
+    console.fill("Black level", 0)
+    console.fill("White level", 255)
+    console.press("Escape", "ctrl+s")
+    snapshot = console.see(".*saved a snapshot as ").name.split(" as ")[1]
+    np.testing.assert_array_equal(np.asarray(Image.open(snapshot))[..., 0], pixels.T)
+
+    console.press("l")
+    console.drag("Picture", (0.5, 0.0), (0.5, 0.999))
+    console.see("Legend: value along the line")
+    for name in ("line.csv", "line.png", "line.pdf"):
+        console.click("Save the right plot as PNG, PDF or CSV")
+        console.type_into_dialog("Save the plot", desktop.folder / name)
+        eventually((desktop.folder / name).exists)
+    rows = csv.DictReader((desktop.folder / "line.csv").read_text().splitlines())
+    assert [int(row["y"]) for row in rows] in (pixels[31].tolist(), pixels[32].tolist())
+    assert len(Image.open(desktop.folder / "line.png").getcolors(1 << 20)) > 10
+    assert (desktop.folder / "line.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_an_edited_profile_runs_and_a_failed_start_shows_the_commands_own_sentence(desktop):
+    console = desktop.console()
+    console.click("Edit the profile")
+    console.fill("Profile name", "wide")
+    console.fill("Width", 320)
+    console.fill("Rate", 50)
+    console.click("Save profile")
+    console.see("320×200 Mono8 at 50 fps")
+
+    console.fill("Slots", 99_000_000)
+    console.point("Start$", "push button")
+    line = "ringside grab --ring main --source pattern --profile wide --slots 99000000"
+    eventually(lambda: console.field("Command line").text().startswith(line))
+    sentence = desktop.run(*line.split()[1:], "--json", status=None).json["error"]
+    console.click("Start")
+    console.see(".*ALARM.*" + re.escape(sentence))
+
+    console.fill("Slots", 100)
+    console.click("Start")
+    console.see(r"Camera: .* \(Camera · 320×200 Mono8")
+
+
+def test_a_view_only_console_can_change_nothing(desktop):
+    grab(desktop)
+    console = desktop.console("--view-only")
+    console.see("State: RUNNING")
+    for label in ("Check", "Start", "Stop", "Start sync", "Record", "Arm", "Save last"):
+        assert not console.see(f"{label}$", "push button").enabled(), label
+    console.press("shift+F5", "F6", "F7", "F9", "ctrl+y", "ctrl+q")
+    console.process.wait(timeout=30)
+    status = desktop.ring_status("main")
+    assert status["alive"] and {c["name"] for c in status["consumers"]} <= {"console"}
+    assert not desktop.shots.exists()
+    assert not (desktop.folder / ".config/ringside/console.json").exists()
+
+
+def test_the_demo_starts_the_pattern_and_sync_and_any_consumer_can_be_stopped(desktop):
+    console = desktop.console("--demo")
+    console.see_row("Consumers", r"^sync \|")
+    console.see("Legend: sync p50, sync p99, sync max")
+    console.click_row("Consumers", "sync")
+    console.click("Stop consumer")
+    eventually(lambda: not desktop.consumer_status("main", "sync"))
+    console.click("Wait, core, priority…")
+    console.choose("Sync wait", "futex")
+    console.click("Done")
+    console.click("Start sync")
+    console.see_row("Consumers", r"^sync \| \w+ \| ordered \| futex")
+
+
+def test_a_camera_is_found_on_request_and_its_exposure_changed_while_it_runs(desktop):
+    simulator = shutil.which("arv-fake-gv-camera-0.8")
+    if not simulator:
+        pytest.skip("arv-fake-gv-camera-0.8 is not installed")
+    camera = [*desktop.inside, simulator, "--interface", "127.0.0.1"]
+    with subprocess.Popen(camera, stdout=subprocess.DEVNULL) as plugged:
+        try:
+            console = desktop.console()
+            console.choose("Source", "Look for cameras")
+            console.see(".*cameras found: 1")
+            console.choose("Source", "Aravis")
+            console.click("Start")
+            console.see("Accepted: .*ExposureTime")
+            console.fill("Exposure", 1234)
+            console.see("Accepted: .*ExposureTime = 1234")
+            console.fill("Gain", 3)
+            console.see("Accepted: .*Gain = 3")
+        finally:
+            plugged.kill()
+
+
+@pytest.mark.parametrize(
+    ("words", "status", "cause"),
+    [
+        ((), 1, "no display"),
+        (("--ring", "a/b"), 2, "a/b"),
+        (("--demo", "--view-only"), 2, "--view-only"),
+        (("nowhere",), 2, "nowhere"),
+    ],
+)
+def test_what_cannot_open_gets_one_sentence(ringside, words, status, cause):
+    assert cause in ringside.refuses("console", *words, status=status, env={})
