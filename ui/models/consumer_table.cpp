@@ -1,5 +1,7 @@
 #include "ui/models/consumer_table.hpp"
 
+#include "ui/models/remote_host.hpp"
+
 namespace ringside::ui {
 
 ConsumerTable::ConsumerTable()
@@ -34,9 +36,11 @@ TableModel::Cell ConsumerTable::cell(int row, int column) const {
     case delivery:
       return {.text = qt_text(to_string(consumer.delivery))};
     case wait:
+      if (consumer.role == remote_role) return {.text = "remote"};
       return {.text = consumer.role == "console" ? "polls" : qt_text(to_string(consumer.wait))};
     case lag:
-      return {.text = consumer.alive ? count_text(consumer.lag) : unknown,
+      return {.text = consumer.alive || consumer.role == remote_role ? count_text(consumer.lag)
+                                                                     : unknown,
               .tip = "Frames published that it has yet to read"};
     case missed:
       return {.text = count_text(consumer.missed), .tip = "Frames overwritten before it read them"};
