@@ -52,7 +52,6 @@ class PulledRun {
     view_.show("waiting for consumers");
     stopped_ = !consumers::await_consumers(mirror_.ring(), options_.min_consumers,
                                            options_.attach_timeout);
-    last_heard_ = Clock::now();
     while (!end_ && !is_stopped()) step();
     if (link_ && subscribed_) {
       acknowledge();
@@ -75,6 +74,8 @@ class PulledRun {
   void step() {
     if (!link_) connect();
     const Clock::time_point asked = Clock::now();
+    // A pause of this process is no silence of the server.
+    if (asked - std::exchange(last_step_, asked) > std::chrono::seconds(1)) last_heard_ = asked;
     std::optional<wire::Message> message = link_->receive({});
     if (!message) {
       if (unacknowledged_ != 0) acknowledge();
@@ -273,6 +274,7 @@ class PulledRun {
   bool outage_ = false;
   bool stopped_ = false;
   Clock::time_point last_heard_{};
+  Clock::time_point last_step_{};
   Clock::time_point next_heartbeat_{};
   std::optional<Clock::time_point> last_frame_;
 };

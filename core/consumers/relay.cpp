@@ -16,6 +16,7 @@
 
 namespace ringside {
 
+using consumers::Origin;
 using consumers::RelayInput;
 
 class Relay::Engine {
@@ -95,7 +96,7 @@ class Relay::Engine {
     }
     if (earliest != nullptr) {
       const auto origin = static_cast<std::uint32_t>(earliest - inputs_.data());
-      publish({earliest, 1}, origin << frame_flag::origin_shift);
+      publish({earliest, 1}, inputs_.size() > 1 ? Origin(origin) : Origin());
     } else if (waiting != nullptr) {
       // A thread can sleep on one ring only, so it looks at the others often.
       fetch(*waiting, live == 1 ? slice : std::chrono::microseconds(250));
@@ -121,7 +122,7 @@ class Relay::Engine {
       first.skip();
       drop(DropCause::unaligned, 1, *lacking);
     } else {
-      publish(inputs_, 0);
+      publish(inputs_, {});
     }
     return true;
   }
@@ -160,10 +161,10 @@ class Relay::Engine {
   }
 
   /// Without room the heads stay held, and the next turn tries again.
-  void publish(std::span<RelayInput> parts, std::uint32_t flags) {
+  void publish(std::span<RelayInput> parts, Origin origin) {
     const std::uint64_t id = parts.front().view().stamp.id;
     const std::uint64_t upstream = inputs_.front().reached();
-    const consumers::RelayOutput::Outcome outcome = output_.publish(parts, flags, slice);
+    const consumers::RelayOutput::Outcome outcome = output_.publish(parts, origin, slice);
     if (outcome.status != Status::ok) return;
     if (outcome.loss) {
       drop(*outcome.loss, 1, parts.front());
@@ -200,6 +201,10 @@ class Relay::Engine {
   void keep_house(Clock::time_point now) {
     next_housekeeping_ = os::deadline_after(slice, now);
     while (const auto summary = limiter_.take_summary(now)) raise(summary->kind, summary->text);
+    // A relay that waits for room reads nothing, and would not otherwise hear of a stop.
+    for (RelayInput& input : inputs_) {
+      if (ring::take_interrupt(input.ring())) report_.interrupted = true;
+    }
     bool changed = !std::exchange(shown_running_, true);
     for (ring::Event& event : events_.poll()) {
       if (event.kind != "setting" || event.sequence < joined_at_) continue;

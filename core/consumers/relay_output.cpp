@@ -95,6 +95,11 @@ std::variant<FrameProducer, CutProducer> create_relayed_ring(std::span<RelayInpu
   return CutProducer::create(options.to, stream, ring);
 }
 
+void mark_origin(FrameStamp& stamp, Origin origin) noexcept {
+  constexpr std::uint32_t other_flags = (1U << frame_flag::origin_shift) - 1;
+  if (origin) stamp.flags = (stamp.flags & other_flags) | (*origin << frame_flag::origin_shift);
+}
+
 RelayOutput::Outcome without_room(std::span<RelayInput> parts, Status status) {
   if (status != Status::full) return {.status = status};
   for (RelayInput& part : parts) part.skip();
@@ -110,7 +115,7 @@ RelayOutput::Outcome release_parts(std::span<RelayInput> parts, RelayOutput::Out
 }
 
 RelayOutput::Outcome relay_frame(FrameProducer& producer, std::span<RelayInput> parts,
-                                 std::uint32_t flags, Duration timeout) {
+                                 Origin origin, Duration timeout) {
   auto claim = producer.claim(timeout);
   if (!claim) return without_room(parts, claim.status());
   RelayInput& input = parts.front();
@@ -120,13 +125,13 @@ RelayOutput::Outcome relay_frame(FrameProducer& producer, std::span<RelayInput> 
   const RelayStage::Outcome made = lane.stage.run(*view, claim->pixels());
   claim->tags() = input.head().tags();
   const RelayOutput::Outcome outcome = release_parts(parts, {.corrupt = made.corrupt});
-  view->stamp.flags |= flags;
+  mark_origin(view->stamp, origin);
   if (!outcome.loss) claim->commit(view->stamp, made.checksum);
   return outcome;
 }
 
-RelayOutput::Outcome relay_cut(CutProducer& producer, std::span<RelayInput> parts,
-                               std::uint32_t flags, Duration timeout) {
+RelayOutput::Outcome relay_cut(CutProducer& producer, std::span<RelayInput> parts, Origin origin,
+                               Duration timeout) {
   auto claim = producer.claim(timeout);
   if (!claim) return without_room(parts, claim.status());
   std::size_t plane = 0;
@@ -141,7 +146,7 @@ RelayOutput::Outcome relay_cut(CutProducer& producer, std::span<RelayInput> part
     }
   }
   FrameStamp stamp = parts.front().view().stamp;
-  stamp.flags |= flags;
+  mark_origin(stamp, origin);
   claim->tags() = parts.front().head().tags();
   const RelayOutput::Outcome outcome = release_parts(parts, {.corrupt = corrupt});
   if (!outcome.loss) claim->commit(stamp);
@@ -159,12 +164,12 @@ bool all_block(std::span<RelayInput> inputs) {
 RelayOutput::RelayOutput(std::span<RelayInput> inputs, const RelayOptions& options)
     : producer_(create_relayed_ring(inputs, options)) {}
 
-RelayOutput::Outcome RelayOutput::publish(std::span<RelayInput> parts, std::uint32_t flags,
+RelayOutput::Outcome RelayOutput::publish(std::span<RelayInput> parts, Origin origin,
                                           Duration timeout) {
   if (auto* cuts = std::get_if<CutProducer>(&producer_)) {
-    return relay_cut(*cuts, parts, flags, timeout);
+    return relay_cut(*cuts, parts, origin, timeout);
   }
-  return relay_frame(std::get<FrameProducer>(producer_), parts, flags, timeout);
+  return relay_frame(std::get<FrameProducer>(producer_), parts, origin, timeout);
 }
 
 Producer& RelayOutput::ring() noexcept {

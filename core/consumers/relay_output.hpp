@@ -8,6 +8,9 @@
 
 namespace ringside::consumers {
 
+/// Which of several merged rings a frame came from.
+using Origin = std::optional<std::uint32_t>;
+
 /// The ring that a relay fills, with frames or with cuts.
 class RelayOutput {
  public:
@@ -20,8 +23,8 @@ class RelayOutput {
   /// Throws if the inputs cannot be put together.
   RelayOutput(std::span<RelayInput> inputs, const RelayOptions& options);
 
-  /// Makes one frame or cut from the heads of `parts`, and lets go of them. `flags` are added.
-  [[nodiscard]] Outcome publish(std::span<RelayInput> parts, std::uint32_t flags, Duration timeout);
+  /// Makes one frame or cut from the heads of `parts`, and lets go of them.
+  [[nodiscard]] Outcome publish(std::span<RelayInput> parts, Origin origin, Duration timeout);
 
   [[nodiscard]] Producer& ring() noexcept;
   [[nodiscard]] const StreamInfo& stream() const noexcept;
