@@ -81,6 +81,7 @@ GrabResult grab(Source& source, const GrabOptions& options, const std::stop_toke
     return {.end = End::stopped};
   }
   Producer& ring = producer->ring();
+  if (options.trace != nullptr) options.trace->follow(ring);
   const std::stop_callback on_stop(stop, [&ring] { ring.interrupt(); });
   Run run(*producer, options.limits, stop, notices);
   run.show({{"state", options.min_consumers != 0 ? "waiting for consumers" : "running"},

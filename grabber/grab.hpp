@@ -2,6 +2,7 @@
 
 #include <stop_token>
 
+#include "core/ring/trace.hpp"
 #include "grabber/run.hpp"
 #include "grabber/source.hpp"
 
@@ -19,6 +20,7 @@ struct GrabOptions {
   std::size_t min_consumers = 0;
   Duration attach_timeout = std::chrono::seconds(30);
   std::function<void(std::uint64_t done, std::uint64_t total)> on_progress{};
+  ring::Trace* trace = nullptr;
 };
 
 struct GrabResult {

@@ -41,6 +41,7 @@ if(RINGSIDE_BRIDGE)
   ringside_tests(bridge core/bridge ringside_bridge)
 endif()
 ringside_tests(diagnostics core/diagnostics ringside_diagnostics)
+ringside_tests(bench core/bench ringside_bench)
 
 if(RINGSIDE_MEDIA)
   add_subdirectory(grabber/producer)

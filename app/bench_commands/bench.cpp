@@ -6,6 +6,8 @@
 #include "app/cli/table.hpp"
 #include "core/bench/catalogue.hpp"
 #include "core/bench/report.hpp"
+#include "core/bench/traces.hpp"
+#include "core/diagnostics/html.hpp"
 #include "core/os/errors.hpp"
 #include "core/os/text.hpp"
 #include "core/os/units.hpp"
@@ -27,15 +29,34 @@ class BenchCommand : public Command {
                 options_.length.messages, 1, 1'000'000'000'000);
     flags.value("--rate", "HZ|max", "Replaces the camera's rate in the experiments on frames",
                 [this](const std::string& text) { frame_rate_hz_ = parse_frame_rate(text); });
+    flags.values("--from-trace", "FILE", "Analyse a file that --trace wrote, and measure nothing",
+                 [this](const std::string& path) { traces_.emplace_back(path); });
+    flags.text("--report", "FILE.html", "Also write a page with the tables and plots", page_);
+    flags.example("bench --report bench.html");
     flags.example("bench latency throughput");
     flags.example("bench processes --case '1024 slots' --frames 1e6 --rate max --runs 1");
   }
 
   Exit run(Invocation& invocation) override {
     if (list_) return list(invocation);
-    if (options_.length.duration <= Duration{} ||
-        options_.length.duration > std::chrono::hours(1)) {
-      throw bad_input("a run cannot last {}: give --duration from 1ms to 1h",
+    if (page_) diagnostics::check_report_name(*page_);
+    const bench::Report report = traces_.empty() ? measure(invocation) : read_traces(invocation);
+    invocation.result().update(bench::to_json(report));
+    if (page_) diagnostics::write_report(*page_, bench::to_html(report));
+    if (options_.stop.stop_requested()) return Exit::success;
+    if (std::ranges::any_of(report.experiments, &bench::Findings::lost_any))
+      return Exit::incomplete;
+    if (std::ranges::none_of(report.experiments, &bench::Findings::measured_any)) {
+      throw failure("{}", report.experiments.front().cases.front().skipped);
+    }
+    return Exit::success;
+  }
+
+ private:
+  bench::Report measure(Invocation& invocation) {
+    using namespace std::chrono_literals;
+    if (options_.length.duration < 1ms || options_.length.duration > 1h) {
+      throw bad_input("a run cannot last {}: give --duration from 1ms to 60min",
                       format_duration(options_.length.duration));
     }
     const std::vector<bench::Experiment> experiments = chosen();
@@ -50,12 +71,24 @@ class BenchCommand : public Command {
       };
       show(invocation, report.experiments.emplace_back(bench::conduct(experiment, options_)));
     }
-    invocation.result().update(bench::to_json(report));
-    const bool lost = std::ranges::any_of(report.experiments, &bench::Findings::lost_any);
-    return lost ? Exit::incomplete : Exit::success;
+    if (options_.stop.stop_requested()) {
+      report.method += ", stopped early";
+      invocation.note("stopped: the last table has fewer runs");
+    }
+    return report;
   }
 
- private:
+  bench::Report read_traces(Invocation& invocation) const {
+    if (!names_.empty() || !filters_.empty()) {
+      throw bad_input("--from-trace runs no experiment: give it once for each file, and no names");
+    }
+    bench::Report report{.machine = "Wherever the traces were written",
+                         .method = "one run",
+                         .experiments = {bench::analyse_traces(traces_)}};
+    show(invocation, report.experiments.front());
+    return report;
+  }
+
   static double parse_frame_rate(const std::string& text) {
     if (text == "max") return 0;
     const double rate = parse_number(text);
@@ -121,6 +154,8 @@ class BenchCommand : public Command {
 
   std::vector<std::string> names_;
   std::vector<std::string> filters_;
+  std::vector<std::filesystem::path> traces_;
+  std::optional<std::filesystem::path> page_;
   bool list_ = false;
   std::optional<double> frame_rate_hz_;
   bench::RunOptions options_;

@@ -2,6 +2,7 @@
 
 #include "core/os/text.hpp"
 #include "core/ring/name.hpp"
+#include "core/ring/trace.hpp"
 
 namespace ringside::cli {
 
@@ -16,6 +17,10 @@ void declare_placement(Flags& flags, os::Placement& placement) {
   flags.count("--cpu", "Run on this core only", placement.cpu, 0, 1023);
   flags.count("--rt-priority", "Run at this real-time priority, 1 to 99", placement.rt_priority, 1,
               99);
+}
+
+void declare_trace(Flags& flags, std::optional<std::filesystem::path>& file) {
+  flags.text("--trace", "FILE", "Write each frame's times to a new CSV file, for `bench`", file);
 }
 
 void declare_attach_timeout(Flags& flags, Duration& timeout) {
@@ -49,6 +54,7 @@ void ConsumerFlags::declare(Flags& flags) {
   flags.toggle("--follow", "When the run ends, go on with the next of that name", follow);
   declare_attach_timeout(flags, options.attach_timeout);
   declare_placement(flags, placement);
+  declare_trace(flags, trace_file);
 }
 
 End ConsumerFlags::for_each_run(Invocation& invocation,
@@ -56,13 +62,16 @@ End ConsumerFlags::for_each_run(Invocation& invocation,
   ConsumerOptions next_run = options;
   next_run.cancel = invocation.stop_token();
   os::place_this_thread(placement, options.wait == Wait::spin || options.wait == Wait::yield);
+  std::optional<ring::Trace> trace;
+  if (trace_file) trace.emplace(*trace_file);
   End end = End::stopped;
   try {
     for (;;) {
       FrameConsumer frames = FrameConsumer::attach(ring, next_run);
       const std::stop_callback on_signal(next_run.cancel, [&frames] { frames.ring().interrupt(); });
+      if (trace) trace->follow(frames.ring());
       end = consume(frames);
-      if (!follow || frames.ring().end() == End::running) return end;
+      if (!follow || frames.ring().end() == End::running) break;
       invocation.note("the run ended " + std::string(to_string(end)) +
                       "; waiting for the next on ring " + in_quotes(ring));
       next_run.from_start = true;
@@ -70,6 +79,7 @@ End ConsumerFlags::for_each_run(Invocation& invocation,
   } catch (const Error& error) {
     if (error.kind() != Error::Kind::cancelled) throw;
   }
+  if (trace) trace->finish();
   return end;
 }
 

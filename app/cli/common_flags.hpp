@@ -16,6 +16,8 @@ inline constexpr const char* default_ring = "main";
 void declare_ring(Flags& flags, std::string& ring);
 /// --cpu, --rt-priority
 void declare_placement(Flags& flags, os::Placement& placement);
+/// --trace
+void declare_trace(Flags& flags, std::optional<std::filesystem::path>& file);
 /// --attach-timeout, where 0 is `forever`.
 void declare_attach_timeout(Flags& flags, Duration& timeout);
 
@@ -25,6 +27,7 @@ struct ConsumerFlags {
   ConsumerOptions options;
   os::Placement placement;
   bool follow = false;
+  std::optional<std::filesystem::path> trace_file{};
 
   void declare(Flags& flags);
 

@@ -1,10 +1,9 @@
 #include <algorithm>
-#include <cerrno>
 #include <cmath>
-#include <fstream>
 #include <nlohmann/json.hpp>
 
 #include "app/cli/command.hpp"
+#include "core/diagnostics/html.hpp"
 #include "core/diagnostics/shot_report.hpp"
 #include "core/os/errors.hpp"
 #include "core/os/text.hpp"
@@ -23,7 +22,7 @@ class VerifyCommand : public Command {
 
   Exit run(Invocation& invocation) override {
     const recording::Reader reader(folder_);
-    if (report_) check_report_name(*report_);
+    if (report_) diagnostics::check_report_name(*report_);
     const diagnostics::Inspection inspection =
         diagnostics::inspect(reader, {.slices = report_ ? diagnostics::report_slices : 0,
                                       .on_progress = [&](std::uint64_t done, std::uint64_t total) {
@@ -31,38 +30,11 @@ class VerifyCommand : public Command {
                                       }});
     put_json(invocation.result(), reader, inspection);
     print(invocation, reader, inspection);
-    if (report_) write_report(*report_, diagnostics::shot_report(reader, inspection));
+    if (report_) diagnostics::write_report(*report_, diagnostics::shot_report(reader, inspection));
     return inspection.verdict.complete() ? Exit::success : Exit::incomplete;
   }
 
  private:
-  /// A report replaces an earlier one, so it must not be able to replace a recording's file.
-  static void check_report_name(const std::filesystem::path& path) {
-    std::string extension = path.extension();
-    std::ranges::transform(extension, extension.begin(),
-                           [](unsigned char letter) { return std::tolower(letter); });
-    if (extension != ".html" && extension != ".htm") {
-      throw bad_input("the report {} is a web page: end its name in .html",
-                      in_quotes(path.string()));
-    }
-    if (::access(std::filesystem::absolute(path).parent_path().c_str(), W_OK) != 0) {
-      throw bad_input("cannot write {} ({}): choose a folder that you may write to",
-                      in_quotes(path.string()), errno_text(errno));
-    }
-  }
-
-  static void write_report(const std::filesystem::path& path, const std::string& page) {
-    const std::string draft = fmt::format("{}.{}.part", path.string(), ::getpid());
-    std::ofstream file(draft, std::ios::binary);
-    file << page;
-    file.close();
-    if (file && std::rename(draft.c_str(), path.c_str()) == 0) return;
-    const int error = errno;
-    ::unlink(draft.c_str());
-    throw failure("cannot write {} ({}): choose another place", in_quotes(path.string()),
-                  errno_text(error));
-  }
-
   static void print(Invocation& invocation, const recording::Reader& reader,
                     const diagnostics::Inspection& inspection) {
     constexpr std::size_t most_alarms = 20;

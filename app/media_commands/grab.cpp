@@ -37,6 +37,7 @@ class GrabCommand final : public Command {
                 options_.min_consumers, 0, 64);
     declare_attach_timeout(flags, options_.attach_timeout);
     declare_placement(flags, placement_);
+    declare_trace(flags, trace_file_);
     flags.example("grab --profile mc3010-200x200 --duration 10s");
     flags.example("grab --source shot.tif --rate max --min-consumers 2");
     flags.example("grab --source genicam:192.168.1.20 --size 640x480 --set ExposureTime=200");
@@ -58,6 +59,7 @@ class GrabCommand final : public Command {
     // Before a driver starts its threads, so that they are placed too.
     const bool is_camera = grabber::names_camera(request_.source);
     if (is_camera) os::place_this_thread(placement_, false);
+    if (trace_file_) options_.trace = &trace_.emplace(*trace_file_);
     request_.stop = stop;
     std::unique_ptr<grabber::Source> source;
     try {
@@ -73,6 +75,7 @@ class GrabCommand final : public Command {
     const grabber::GrabResult result = grabber::grab(*source, options_, stop, notices);
     report(invocation, stream, result);
     if (result.error) throw Error(*result.error);
+    if (trace_) trace_->finish();
     return result.dropped.total() != 0 || result.suspect ? Exit::incomplete : Exit::success;
   }
 
@@ -157,6 +160,8 @@ class GrabCommand final : public Command {
   grabber::SourceRequest request_;
   grabber::GrabOptions options_{.ring = default_ring};
   os::Placement placement_;
+  std::optional<std::filesystem::path> trace_file_;
+  std::optional<ring::Trace> trace_;
   std::optional<std::string> profile_;
   std::optional<std::pair<std::uint32_t, std::uint32_t>> size_;
   std::optional<PixelFormat> format_;

@@ -45,6 +45,10 @@ bool Findings::lost_any() const {
   });
 }
 
+bool Findings::measured_any() const {
+  return std::ranges::any_of(cases, [](const CaseResult& each) { return !each.metrics.empty(); });
+}
+
 CaseResult summarise(std::string name, const std::vector<Sample>& samples) {
   CaseResult result{.name = std::move(name)};
   std::map<Metric, std::vector<double>> runs;

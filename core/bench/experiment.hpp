@@ -63,6 +63,7 @@ struct Findings {
 
   /// True if any run of any case lost a message.
   [[nodiscard]] bool lost_any() const;
+  [[nodiscard]] bool measured_any() const;
 };
 
 struct RunOptions {

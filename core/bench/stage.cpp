@@ -37,7 +37,7 @@ void check_real_time(const Trial& trial, std::size_t cores) {
   // One that spins never gives its core to another.
   const std::size_t needed = trial.wait == Wait::spin ? trial.consumers + 1 : 2;
   if (trial.pinned && cores >= needed) return;
-  throw failure("`{}` at real-time priority needs pinning and {} cores, so that one stays free",
+  throw failure("`{}` at real-time priority would leave no core free: it needs {} cores",
                 to_string(trial.wait), needed);
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/diagnostics/html.hpp"
 #include "core/diagnostics/svg_plot.hpp"
 #include "core/diagnostics/thumbnail.hpp"
 #include "core/os/text.hpp"
@@ -43,18 +44,6 @@ svg text { fill: var(--dim); font-size: 12px; } svg .title { fill: var(--ink); f
 .band { fill: var(--curve); opacity: .25; } .fault { fill: var(--bad); }
 .gap { fill: var(--gap); }
 )";
-
-std::string as_html(std::string_view text) {
-  std::string html;
-  for (const char letter : valid_utf8(text)) {
-    if (std::string_view("<>&\"'").find(letter) != std::string_view::npos) {
-      html += fmt::format("&#{};", static_cast<int>(letter));
-    } else {
-      html += letter;
-    }
-  }
-  return html;
-}
 
 using TableRow = std::vector<std::string>;
 
