@@ -11,6 +11,10 @@ using std::chrono::microseconds;
 constexpr Duration shortest_sleep = microseconds(30);
 constexpr Duration longest_lead = microseconds(500);
 constexpr Duration longest_period = std::chrono::seconds(10);
+/// The most that a block out of turn, or an interruption, can be kept waiting.
+constexpr Duration longest_undisturbed_sleep = std::chrono::milliseconds(1);
+/// After a block out of turn, this many must keep to the beat before a timer is trusted again.
+constexpr std::size_t beats_to_regain_trust = 256;
 
 }  // namespace
 
@@ -18,6 +22,9 @@ void Rhythm::observe(std::uint64_t sequence, Clock::time_point published) noexce
   if (observed_ != 0) {
     const Beat& last = beats_[(observed_ - 1) % beats_.size()];
     if (sequence <= last.sequence) return;
+    if (const auto expected = plan(); expected && published < expected->spin_from) {
+      last_out_of_turn_ = observed_;
+    }
     const auto blocks = static_cast<std::int64_t>(std::min(sequence - last.sequence, 1UL << 32U));
     intervals_[observed_ % remembered] =
         std::clamp<Duration>((published - last.time) / blocks, {}, longest_period);
@@ -52,15 +59,23 @@ std::optional<Rhythm::Plan> Rhythm::plan() const noexcept {
       due = std::min(due, beat.time + (period_ * static_cast<std::int64_t>(ahead)));
     }
   }
-  return Plan{due - lead_, due + std::min(lead_, period_ / 4)};
+  const bool trusted =
+      last_out_of_turn_ == 0 || observed_ - last_out_of_turn_ > beats_to_regain_trust;
+  return Plan{.spin_from = due - lead_,
+              .spin_until = due + std::min(lead_, period_ / 4),
+              .undisturbed = trusted && period_ <= longest_undisturbed_sleep};
 }
 
-void Rhythm::learn(bool in_time) noexcept {
-  // Steps of 1 down to 7 up settle where 7 sleeps in 8 end in time, whatever the timer's lateness
-  // and the source's jitter. Catching the last few would take most of the core.
+void Rhythm::learn(Duration overslept, bool in_time) noexcept {
+  usual_spin_ += (std::max(lead_ - overslept, Duration{}) - usual_spin_) / 16;
+  // One step down for each sleep that ends in time and N up for each that does not settle where N
+  // in N + 1 do, whatever the timer's lateness. Catching the last few can take most of the core, so
+  // they are tried for only while spinning is cheap.
+  const int steps_up = usual_spin_ < period_ / 12 ? 63 : 7;
   const Duration step = lead_ / 256;
   const Duration most = std::clamp(period_ * 3 / 4, shortest_sleep, longest_lead);
-  lead_ = std::clamp<Duration>(in_time ? lead_ - step : lead_ + (7 * step), microseconds(2), most);
+  lead_ = std::clamp<Duration>(in_time ? lead_ - step : lead_ + (steps_up * step), microseconds(2),
+                               most);
 }
 
 }  // namespace ringside::ring

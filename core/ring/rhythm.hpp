@@ -15,14 +15,16 @@ class Rhythm {
   struct Plan {
     Clock::time_point spin_from;
     Clock::time_point spin_until;
+    /// The first sleep may be on a timer alone, which spares the producer a system call.
+    bool undisturbed = false;
   };
 
   /// Tells of the last block taken. Blocks in between may be left out.
   void observe(std::uint64_t sequence, Clock::time_point published) noexcept;
   /// For the block after the last observed. Nothing if there is no telling when it will come.
   [[nodiscard]] std::optional<Plan> plan() const noexcept;
-  /// Tells whether the sleep of a plan ended before its block came.
-  void learn(bool in_time) noexcept;
+  /// Tells how late the first sleep of a plan ended, and whether that was before its block came.
+  void learn(Duration overslept, bool in_time) noexcept;
 
   [[nodiscard]] Duration lead() const noexcept { return lead_; }
 
@@ -41,6 +43,8 @@ class Rhythm {
   Duration period_{};
   bool regular_ = false;
   Duration lead_ = std::chrono::microseconds(40);
+  Duration usual_spin_{};
+  std::size_t last_out_of_turn_ = 0;  ///< In the count of `observed_`; 0 if none ever was.
 };
 
 }  // namespace ringside::ring

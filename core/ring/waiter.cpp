@@ -58,11 +58,15 @@ void Waiter::follow_rhythm(const Watch& watch, Clock::time_point until) noexcept
     return;
   }
   if (now < plan->spin_from) {
-    // Sleeping on the futex, not just a timer, means that a block out of turn still wakes it.
     os::use_precise_timers();
-    sleep(watch, std::min(until, plan->spin_from));
-    if (Clock::now() < plan->spin_from) return;
-    rhythm_.learn(!watch.fired());
+    if (!plan->undisturbed) {
+      sleep(watch, std::min(until, plan->spin_from));
+    } else if (!watch.fired()) {
+      os::sleep_until(std::min(until, plan->spin_from));
+    }
+    const Duration overslept = Clock::now() - plan->spin_from;
+    if (overslept < Duration{}) return;
+    rhythm_.learn(overslept, !watch.fired());
   }
   spin(watch, std::min(until, plan->spin_until));
 }

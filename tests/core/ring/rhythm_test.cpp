@@ -50,16 +50,54 @@ TEST(Rhythms, RandomArrivalsAreLeftToTheFutex) {
   EXPECT_LT(planned, 25);
 }
 
-TEST(Rhythms, TheLeadSettlesJustAboveTheTimersUsualLateness) {
+TEST(Rhythms, ABlockOutOfTurnMakesItListenUntilTheBeatHasHeldAgain) {
+  ring::Rhythm rhythm = after_a_steady_beat(669us);
+  EXPECT_TRUE(rhythm.plan().value().undisturbed);
+  const auto observe = [&rhythm](std::int64_t block) {
+    rhythm.observe(static_cast<std::uint64_t>(block), simulated_start + (block * 669us) - 400us);
+  };
+  for (std::int64_t block = 40; block < 200; ++block) observe(block);
+  EXPECT_FALSE(rhythm.plan().value().undisturbed);
+  for (std::int64_t block = 200; block < 400; ++block) observe(block);
+  EXPECT_TRUE(rhythm.plan().value().undisturbed);
+  EXPECT_FALSE(after_a_steady_beat(33ms).plan().value().undisturbed);
+}
+
+struct SleepRecord {
+  double in_time = 0;   ///< The share of sleeps.
+  double spinning = 0;  ///< The share of the time.
+};
+
+/// After the first 100 sleeps, on a timer whose lateness has that median and a long tail.
+SleepRecord sleep_through(Duration period, Duration usual_lateness, double spread) {
   std::mt19937 random(1);
-  for (const double usual : {8e3, 60e3, 200e3}) {
-    std::normal_distribution<double> lateness(usual, usual / 10);
-    ring::Rhythm rhythm = after_a_steady_beat(669us);
-    for (int sleep = 0; sleep < 3000; ++sleep) {
-      rhythm.learn(lateness(random) < static_cast<double>(rhythm.lead().count()));
-    }
-    EXPECT_NEAR(static_cast<double>(rhythm.lead().count()), usual * 1.15, usual * 0.15);
+  std::lognormal_distribution<double> factor(0, spread);
+  ring::Rhythm rhythm = after_a_steady_beat(period);
+  constexpr int counted = 4000;
+  SleepRecord record;
+  for (int sleep = -100; sleep < counted; ++sleep) {
+    const auto lateness = std::chrono::round<Duration>(usual_lateness * factor(random));
+    const Duration spin = rhythm.lead() - lateness;
+    rhythm.learn(lateness, spin > 0ns);
+    if (sleep < 0 || spin <= 0ns) continue;
+    record.in_time += 1.0 / counted;
+    record.spinning += 1.0 * spin / period / counted;
   }
+  return record;
+}
+
+TEST(Rhythms, OnASteadyTimerNearlyEverySleepEndsInTimeHoweverLateItIs) {
+  for (const Duration usual : {8us, 60us, 200us}) {
+    const SleepRecord record = sleep_through(669us, usual, 0.05);
+    EXPECT_GT(record.in_time, 0.97);
+    EXPECT_LT(record.spinning, 0.09);
+  }
+}
+
+TEST(Rhythms, OnAnErraticTimerItGivesUpTheLastFewRatherThanTheCore) {
+  const SleepRecord record = sleep_through(147us, 25us, 0.5);
+  EXPECT_GT(record.in_time, 0.85);
+  EXPECT_LT(record.spinning, 0.2);
 }
 
 }  // namespace
