@@ -24,4 +24,6 @@ endif()
 
 pkg_check_modules(png REQUIRED IMPORTED_TARGET GLOBAL libpng)
 ringside_library(diagnostics diagnostics PUBLIC ringside_internals PRIVATE PkgConfig::png)
-ringside_library(bench bench PUBLIC ringside_diagnostics)
+if(RINGSIDE_PROGRAMS)
+  ringside_library(bench bench PUBLIC ringside_diagnostics)
+endif()

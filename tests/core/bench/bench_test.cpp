@@ -101,14 +101,9 @@ struct WastefulLink : BareLink {
 };
 
 TEST(Trials, AnAuditCountsWhatIsDoneAfterTheWarmUp) {
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-  GTEST_SKIP() << "sanitizers make system calls of their own";
-#endif
   const Trial trial{.slots = 64, .pinned = false, .audited = true, .length = {.messages = 50}};
   const Sample sample = measure_over<WastefulLink>(trial);
-  // Where the clock is not in user space, reading it is a system call too.
-  EXPECT_GE(sample.values.at(Metric::system_calls), 50);
-  EXPECT_LE(sample.values.at(Metric::system_calls), 53);
+  EXPECT_EQ(sample.values.at(Metric::system_calls), 50);
   EXPECT_EQ(sample.values.at(Metric::allocations), 50);
 }
 
