@@ -99,6 +99,8 @@ void run_receiving_loop(Stage& stage, Receiver& receiver, std::size_t worker) {
   const std::uint64_t warm_up = stage.warm_up();
   std::uint64_t expected = 0;
   std::uint64_t wrong = 0;
+  std::uint64_t squares = 0;
+  const bool shared = stage.trial().shared;
   for (bool ended = false; !ended;) {
     receiver.receive([&](std::span<const std::byte> message) {
       std::uint64_t first = 0;
@@ -110,13 +112,14 @@ void run_receiving_loop(Stage& stage, Receiver& receiver, std::size_t worker) {
       if (expected < trace.size()) trace[expected] = Clock::now();
       std::uint64_t last = first;
       if (message.size() >= 16) std::memcpy(&last, message.data() + message.size() - 8, 8);
-      wrong += std::uint64_t{first != expected || last != expected};
+      if (shared) squares += first * first;
+      wrong += std::uint64_t{first != last || (first != expected && !shared)};
       if (++expected == warm_up) [[unlikely]]
         stage.meter(worker).start();
     });
   }
   stage.meter(worker).stop();
-  stage.tally(worker) = {.messages = expected, .bytes = 0, .wrong = wrong};
+  stage.tally(worker) = {.messages = expected, .bytes = 0, .wrong = wrong, .squares = squares};
 }
 
 template <class Link>

@@ -136,6 +136,21 @@ Experiment fan_out() {
   return made;
 }
 
+Experiment sharing_out() {
+  Experiment made{.name = "group",
+                  .title = "Messages of 100 B a second, shared out among two workers",
+                  .columns = {Metric::messages_per_second}};
+  for (const std::uint32_t batch : {8U, 64U}) {
+    made.add(fmt::format("batches of {}", batch), {.slots = 8192,
+                                                   .send_batch = batch,
+                                                   .take_batch = batch,
+                                                   .consumers = 2,
+                                                   .shared = true,
+                                                   .wait = Wait::yield});
+  }
+  return made;
+}
+
 Experiment steady_state() {
   Experiment made{.name = "steady",
                   .title = "What both processes ask of the system, at 100 kHz",
@@ -155,7 +170,7 @@ Experiment steady_state() {
 
 std::vector<Experiment> ring_experiments() {
   return {spin_latency(), throughput(), latency_by_size(), throughput_by_size(),
-          waits(),        fan_out(),    steady_state()};
+          waits(),        fan_out(),    sharing_out(),     steady_state()};
 }
 
 }  // namespace ringside::bench

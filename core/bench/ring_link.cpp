@@ -17,7 +17,10 @@ ProducerOptions producer_options_of(const Trial& trial) {
 }
 
 ConsumerOptions consumer_options_of(const Trial& trial, std::size_t index) {
-  return {.name = fmt::format("bench-{}", index), .wait = trial.wait, .attach_timeout = forever};
+  return {.name = fmt::format("bench-{}", index),
+          .wait = trial.wait,
+          .attach_timeout = forever,
+          .group = trial.shared ? "bench" : ""};
 }
 
 }  // namespace

@@ -4,7 +4,7 @@
 #include <thread>
 #include <vector>
 
-#include "core/bench/trial.hpp"
+#include "core/bench/harness.hpp"
 #include "ringside/consumer.hpp"
 #include "ringside/producer.hpp"
 
@@ -68,6 +68,8 @@ class RingLink {
         return;
       }
       Result<Batch> batch = consumer_.next_batch(batch_, timeout_);
+      // In a group, only one worker is given the last message.
+      if (batch.status() == Status::ended) return read(std::as_bytes(std::span(&end_of_stream, 1)));
       if (!batch) return rest(batch.status());
       for (const BlockView& block : batch->blocks()) read(block.bytes);
       if (!batch->release()) refuse(Status::full);

@@ -114,9 +114,29 @@ bool Stage::time_is_up() const noexcept {
          Clock::now() - meters_[0].started >= trial_.length.duration;
 }
 
+std::uint64_t Stage::lost() const {
+  const std::uint64_t sent = tallies_[0].messages;
+  const auto lost_by = [sent](const Tally& tally) {
+    return std::max(tally.wrong, std::max(sent, tally.messages) - std::min(sent, tally.messages));
+  };
+  std::uint64_t lost = 0;
+  Tally group{};
+  for (const Tally& tally : tallies_.all().subspan(1)) {
+    lost += lost_by(tally);
+    group.messages += tally.messages;
+    group.wrong += tally.wrong;
+    group.squares += tally.squares;
+  }
+  if (!trial_.shared) return lost;
+  // The count alone would miss one message given twice and another to nobody.
+  for (std::uint64_t number = 0; number < sent; ++number) group.squares -= number * number;
+  return std::max(lost_by(group), std::uint64_t{group.squares != 0});
+}
+
 Sample Stage::sample() const {
   Sample sample;
   auto& values = sample.values;
+  values[Metric::lost] = static_cast<double>(lost());
   const std::uint64_t sent = tallies_[0].messages;
   Clock::time_point finished = meters_[0].stopped;
   for (std::size_t worker = 0; worker < workers_; ++worker) {
@@ -126,10 +146,7 @@ Sample Stage::sample() const {
       values[Metric::allocations] += static_cast<double>(meter.allocations);
       values[Metric::page_faults] += static_cast<double>(meter.page_faults);
     }
-    if (worker == 0) continue;
-    const Tally& tally = tallies_[worker];
-    const std::uint64_t absent = std::max(sent, tally.messages) - std::min(sent, tally.messages);
-    values[Metric::lost] += static_cast<double>(std::max(tally.wrong, absent));
+    if (worker == 0 || meter.stopped == meter.started) continue;
     const double cpu = to_seconds(meter.cpu) / to_seconds(meter.stopped - meter.started);
     values[Metric::consumer_cpu] = std::max(values[Metric::consumer_cpu], std::min(cpu, 1.0));
     finished = std::max(finished, meter.stopped);

@@ -19,6 +19,7 @@ class Stage {
     std::uint64_t messages;
     std::uint64_t bytes;  ///< Since the warm-up.
     std::uint64_t wrong;
+    std::uint64_t squares;  ///< A group's worker: the sum of its messages' numbers, each squared.
   };
 
   explicit Stage(const Trial& trial);
@@ -61,6 +62,7 @@ class Stage {
   };
 
   void take_place(std::size_t worker) const;
+  [[nodiscard]] std::uint64_t lost() const;
   [[nodiscard]] Sample sample() const;
   [[nodiscard]] std::vector<Duration> worst_latencies() const;
   [[nodiscard]] double cost_of_sending() const;

@@ -37,6 +37,7 @@ struct Trial {
   std::uint32_t send_batch = 1;  ///< Messages to a commit, when neither paced nor traced.
   std::uint32_t take_batch = 1;
   std::uint32_t consumers = 1;
+  bool shared = false;  ///< The consumers are a group: each message goes to one of them.
   Wait wait = Wait::spin;
   Duration poll{};        ///< If not zero, consumers drain on this timer and never ask for a wake.
   bool observer = false;  ///< Takes a snapshot of the ring 100 times a second.

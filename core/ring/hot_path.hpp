@@ -7,8 +7,6 @@
 
 namespace ringside::ring {
 
-inline void prefetch_to_read(const void* address) noexcept { __builtin_prefetch(address, 0); }
-
 /// Takes the line from other cores ahead of a store.
 inline void prefetch_to_write(const void* address) noexcept {
 #if defined(__x86_64__)

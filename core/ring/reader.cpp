@@ -112,8 +112,6 @@ RINGSIDE_HOT Hold* Reader::gather(std::size_t most) {
     if (every_ == 1 || sequence % every_ == 0) {
       BlockView& block = blocks.emplace_back();
       const Outcome outcome = decoder_.decode(slots_[slot], sequence, block);
-      // The first bytes are on their way while the clock is read.
-      ring::prefetch_to_read(block.bytes.data());
       if (outcome != Outcome::plain) [[unlikely]] {
         const Drops totals = ring::peek(slots_[slot].dropped);
         if (outcome == Outcome::has_drops && blocks.size() == 1 && totals != dropped_) {

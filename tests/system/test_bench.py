@@ -28,6 +28,7 @@ def rings_of(process):
         ("bandwidth", "random, 8 B to 4 kB", 1),
         ("waits", "irregular", 2),
         ("consumers", "polling", 3),
+        ("group", "", 2),
         ("processes", "batches, 256 slots", 5),
         ("placement", "adaptive, threads, free", 1),
         ("schedulers", "default, 3", 1),
