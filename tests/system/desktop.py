@@ -90,20 +90,21 @@ class Desktop(Ringside):
     def screenshot(self, box=None):
         return ImageGrab.grab(box, xdisplay=self.env["DISPLAY"])
 
-    def console(self, *words, env=None):
-        process = self.start("console", *words, env=env)
+    def console(self, *words, scale=1):
+        process = self.start("console", *words, env={"QT_SCALE_FACTOR": str(scale)})
 
         def appeared():
             assert process.status is None, process.stderr
             return self._reader.application(process.pid)
 
-        return Console(self, process, eventually(appeared, "the console's window"))
+        return Console(self, process, eventually(appeared, "the console's window"), scale)
 
 
 class Console:
     """Patterns are regular expressions, matched at the start of an accessible name."""
 
-    def __init__(self, desktop, process, application):
+    def __init__(self, desktop, process, application, scale):
+        self._scale = scale
         self.process = process
         self._desktop = desktop
         self._application = application
@@ -120,7 +121,10 @@ class Console:
             raise AssertionError(f"{error}; the window shows {self._application.names()}") from None
 
     def point(self, pattern, role=None, at=(0.5, 0.5)):
-        x, y, width, height = self.see(pattern, role).extents()
+        self._point_at(self.see(pattern, role), at)
+
+    def _point_at(self, node, at):
+        x, y, width, height = (self._scale * length for length in node.extents())
         self._desktop.xdotool("mousemove", int(x + width * at[0]), int(y + height * at[1]))
         self._desktop.focus_top_window()
 
@@ -166,8 +170,8 @@ class Console:
 
     def click_row(self, table, name):
         cells = self.see(table + "$", "tree").cells()
-        x, y, _, height = next(cell for cell in cells if cell.name == name).extents()
-        self._desktop.xdotool("mousemove", x + 5, y + height // 2, "click", 1)
+        self._point_at(next(cell for cell in cells if cell.name == name), (0.5, 0.5))
+        self._desktop.xdotool("click", 1)
 
     def rows(self, table):
         """Each row's cells, joined by " | "."""

@@ -95,7 +95,7 @@ def take_pictures(arguments, names, theme="dark", screen="1600x1000", scale=1):
             if name := names(state):
                 desktop.screenshot().save(arguments.out / f"{name}.png", optimize=True)
 
-        console = desktop.console(env={"QT_SCALE_FACTOR": str(scale)})
+        console = desktop.console(scale=scale)
         work_a_shift(desktop, console, take, patience=arguments.settle)
 
 

@@ -37,6 +37,15 @@ TEST(Series, ASilenceBreaksTheLineAndOldPointsNeverComeBack) {
   EXPECT_THAT(series.between(5400, 9000).values, testing::ElementsAre(3));
 }
 
+TEST(Series, TheSamePauseIsABreakForAFastCameraAndNoneForASlowOne) {
+  Series fast;
+  Series slow;
+  for (const double time : {100.05, 100.15, 100.25, 102.25}) fast.add(time, 1);
+  for (const double time : {96.25, 98.25, 100.25, 102.25}) slow.add(time, 1);
+  EXPECT_THAT(fast.between(95, 103).values, testing::ElementsAre(1, 1, 1, testing::IsNan(), 1));
+  EXPECT_THAT(slow.between(95, 103).values, testing::ElementsAre(1, 1, 1, 1));
+}
+
 TEST(Timeline, ConsumersThatComeAndGoDoNotMakeItGrow) {
   Timeline timeline;
   for (int consumer = 0; consumer < 1000; ++consumer) {

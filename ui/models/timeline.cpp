@@ -34,15 +34,18 @@ Series::Points Series::between(double from, double to) const {
   };
   const std::int32_t first = std::max(index_at(from), newest - static_cast<std::int32_t>(points));
 
-  // A slow camera leaves buckets empty between its frames; only a longer silence breaks the line.
-  const double longest_silence = std::max(2.5, 2 * step);
+  // A slow camera leaves buckets empty between its frames; only an unusual silence breaks the line.
+  double usual_silence = 1;
   Points found;
   for (std::int32_t index = first; index <= index_at(to); ++index) {
     const Bucket& bucket = tiers_[tier][static_cast<std::size_t>(index) % tiers_[tier].size()];
     if (bucket.index != index) continue;
     const double time = std::min((index + 0.5) * step, latest_time_);
     if (time < from - step) continue;
-    if (!found.times.empty() && time - found.times.back() > longest_silence) {
+    const double silence = found.times.empty() ? usual_silence : time - found.times.back();
+    const double longest_silence = std::max(3 * usual_silence, (2 * step) + 0.4);
+    usual_silence = silence;
+    if (silence > longest_silence) {
       found.times.push_back(found.times.back() + step);
       found.values.push_back(std::numeric_limits<double>::quiet_NaN());
     }
