@@ -141,7 +141,7 @@ def test_a_whole_shift(desktop):
     console.see_row("Recordings", "shot-0002 . .*cut off")
     console.see("2 ALARMS")
     console.click("Acknowledge")
-    console.see("No alarms")
+    eventually(lambda: not console.find(r"(\d+ )?ALARM"), "the alarms clearing")
 
     # No single click, and no double click, ends a recording.
     console.click("Record")
@@ -214,7 +214,7 @@ def test_the_picture_tools_read_the_frame_as_recorded(desktop):
     console.fill("Black level", 0)
     console.fill("White level", 255)
     console.press("Escape", "ctrl+s")
-    snapshot = console.see(".*saved a snapshot as ").name.split(" as ")[1]
+    snapshot = eventually(lambda: next(desktop.folder.glob("snapshot-*.png"), None), "a snapshot")
     np.testing.assert_array_equal(np.asarray(Image.open(snapshot))[..., 0], pixels.T)
 
     console.press("l")

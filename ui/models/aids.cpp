@@ -217,7 +217,7 @@ void Aids::save_snapshot(const QString& path) {
   if (!picture) return;
   Look look = look_;
   look.shrink = 1;
-  look.levels = picture->levels;
+  if (!look.levels) look.levels = picture->levels;
   in_background(
       this,
       [path, look, frame = picture->frame, orientation = orientation()] {
