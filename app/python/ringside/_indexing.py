@@ -30,17 +30,26 @@ def _is_whole(part: Any) -> bool:
     return isinstance(part, slice) and part == slice(None)
 
 
+def _check(parts: list[Any], spans: list[int], shape: tuple[int, ...]) -> None:
+    """Lets NumPy refuse a bad index, on a stand-in that is long only where bounds matter."""
+    sides, axis = [1] * len(shape), 0
+    for part, span in zip(parts, spans, strict=True):
+        if part is not Ellipsis and not isinstance(part, slice):
+            sides[axis : axis + span] = shape[axis : axis + span]
+        axis += span
+    np.broadcast_to(False, sides)[tuple(parts)]
+
+
 def split_key(key: Any, shape: tuple[int, ...]) -> tuple[Array, Key, bool]:
     """Returns `frames` and `rest` such that `whole[key]` equals `whole[frames][rest]`.
 
     The third value is true if `rest` cuts the same region out of each frame.
     """
     parts = list(key) if isinstance(key, tuple) else [key]
-    # NumPy itself refuses a bad index, on an array of the same shape that takes no memory.
-    np.broadcast_to(np.empty((), "V0"), shape)[tuple(parts)]
-
-    spare_axes = len(shape) - sum(map(_axes_used, parts))
+    spare_axes = max(0, len(shape) - sum(map(_axes_used, parts)))
     spans = [spare_axes if part is Ellipsis else _axes_used(part) for part in parts]
+    _check(parts, spans, shape)
+
     at = next((place for place, span in enumerate(spans) if span), None)  # Indexes the frames.
     if at is None or parts[at] is Ellipsis:
         frames = np.arange(shape[0])
