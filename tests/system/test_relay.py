@@ -184,3 +184,14 @@ def test_the_manuals_relay_runs_a_function_of_its_own(ringside, ring, bin_folder
 def test_the_manuals_cuts_are_read_plane_by_plane(ring, bin_folder):
     lines = subprocess.check_output([bin_folder.parent / "examples/cuts", ring], timeout=PATIENCE)
     assert lines.decode().splitlines() == [f"cut {i}: 80000 bytes" for i in range(3)]
+
+
+def test_a_relay_that_waits_for_room_can_be_stopped(ringside, ring):
+    process, out = relay(ringside, [ring], "--slots", 4, consumers=1)
+    sync = ringside.start("sync", "--ring", out, "--wait", "futex", "--json")
+    grab(ringside, ring, "--rate", "max", "--slots", 4)
+    ringside.until_published(out)
+    sync.signal(signal.SIGSTOP)
+    eventually(lambda: ringside.consumer_status(out, "sync")["pending"] == 4)
+    ringside.run("stop", "--ring", ring, "--consumer", "relay")
+    assert sync.signal(signal.SIGCONT).wait().json["received"] == process.wait().json["published"]
