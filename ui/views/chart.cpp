@@ -80,10 +80,11 @@ void place_line(QCPItemStraightLine* line, bool upright, double at) {
   line->point2->setCoords(upright ? at : 2, upright ? 2 : at);
 }
 
+/// A range that holds the traces of one axis, and `also` unless that is not a number.
 QCPRange range_of(const PlotData& plot, std::vector<double> Trace::* values, bool right_axis,
-                  bool logarithmic, std::optional<double> also) {
-  double least = also.value_or(qInf());
-  double most = also.value_or(-qInf());
+                  bool logarithmic, double also) {
+  double least = std::fmin(also, qInf());
+  double most = std::fmax(also, -qInf());
   for (const Trace& trace : plot.traces) {
     for (const double value : trace.*values) {
       if (trace.right_axis != right_axis || !std::isfinite(value) || (logarithmic && value <= 0))
@@ -209,10 +210,11 @@ void Chart::set_graphs() {
 }
 
 void Chart::set_ranges(std::optional<Range> range) {
-  const std::optional<double> x_deadline = data_.log_x ? data_.deadline : std::nullopt;
+  const double deadline = data_.deadline.value_or(qQNaN());
+  const double x_deadline = data_.log_x ? deadline : qQNaN();
   plot_->xAxis->setRange(range ? QCPRange(range->from, range->to)
                                : range_of(data_, &Trace::x, false, data_.log_x, x_deadline));
-  std::optional<double> also = data_.log_x ? std::nullopt : data_.deadline;
+  double also = data_.log_x ? qQNaN() : deadline;
   if (!data_.log_y && data_.y_unit != Unit::value) also = 0;
   QCPRange left = range_of(data_, &Trace::y, false, data_.log_y, also);
   QCPRange right = range_of(data_, &Trace::y, true, false, 0);
