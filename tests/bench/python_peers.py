@@ -48,7 +48,7 @@ def iceoryx2_service(name, slots):
     return node, builder.open_or_create()
 
 
-def send_iceoryx2(name, image, slots, count, received):
+def send_iceoryx2(name, image, slots, count, meet):
     import iceoryx2
 
     _node, service = iceoryx2_service(name, slots)
@@ -56,23 +56,27 @@ def send_iceoryx2(name, image, slots, count, received):
     publisher = builder.backpressure_strategy(
         iceoryx2.BackpressureStrategy.RetryUntilDelivered
     ).create()
-    for _ in range(count):
+    for number in range(count):
         sample = publisher.loan_slice_uninit(image.nbytes)
         ctypes.memmove(sample.payload_ptr, image.ctypes.data, image.nbytes)
         sample.assume_init().send()
-    received.wait()
+        if number == 0:
+            meet.wait()  # It waits for room only once the subscriber has connected.
+    meet.wait()
 
 
 def from_iceoryx2(image, slots, count):
-    name, received = f"ringside-bench-{os.getpid()}", multiprocessing.get_context("spawn").Event()
+    name, meet = f"ringside-bench-{os.getpid()}", multiprocessing.get_context("spawn").Barrier(2)
     _node, service = iceoryx2_service(name, slots)
     subscriber = service.subscriber_builder().buffer_size(slots).create()
-    sender = in_new_process(send_iceoryx2, name, image, slots, count, received)
+    sender = in_new_process(send_iceoryx2, name, image, slots, count, meet)
     payload = ctypes.c_uint8 * image.nbytes
-    for _ in range(count):
+    for number in range(count):
         while (sample := subscriber.receive()) is None:
             pass
+        if number == 0:
+            meet.wait()
         yield np.frombuffer(payload.from_address(sample.payload_ptr), image.dtype)
         sample.delete()
-    received.set()
+    meet.wait()
     sender.join()
