@@ -17,7 +17,10 @@ function(ringside_write_exports script headers)
       # As mangled, with the length first, so that a name cannot match a longer one.
       string(LENGTH ${declared} length)
       foreach(scope N8ringside NK8ringside N8ringside6detail TIN8ringside TSN8ringside TVN8ringside)
-        list(APPEND patterns "    _Z${scope}${length}${declared}*")
+        # Its members, but not those of a class inside it, whose name has a capital.
+        foreach(next IN ITEMS "[A-Za-z]" "[0-9][a-z]" "[0-9][0-9][a-z]")
+          list(APPEND patterns "    _Z${scope}${length}${declared}${next}*")
+        endforeach()
       endforeach()
     endforeach()
   endforeach()
