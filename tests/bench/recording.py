@@ -41,7 +41,7 @@ def record(ringside, source, flags=()):
 def fio_rate(folder):
     file = folder / "fio.bin"
     flags = ["--name=disk", f"--filename={file}", "--rw=write", "--bs=4M", "--direct=1"]
-    flags += [f"--size={3 * GIB}", "--end_fsync=1", "--output-format=json"]
+    flags += [f"--size={GIB}", "--end_fsync=1", "--output-format=json"]
     subprocess.run(["sync"], check=True)
     report = json.loads(subprocess.check_output(["fio", *flags]))
     file.unlink()
@@ -55,15 +55,15 @@ def disk(ringside):
         shutil.rmtree(ringside.folder / "rec", ignore_errors=True)
         rates["fio"].append(fio_rate(ringside.folder))
         for size, frame_bytes in (("200x200", 40_000), ("1680x1710", 2_872_800)):
-            source = ["--size", size, "--rate", "max", "--frames", 3 * GIB // frame_bytes]
+            source = ["--size", size, "--rate", "max", "--frames", GIB // frame_bytes]
             result = record(ringside, [*source, "--slots", min(1024, 2**27 // frame_bytes)])
             assert result["complete"]
             rates[size].append(result["bytes"] / result["seconds"])
             memory = max(memory, result["memory"])
+        print({name: round(values[-1] / 1e9, 2) for name, values in rates.items()}, flush=True)
     for name, values in rates.items():
         share = statistics.median(values) / statistics.median(rates["fio"])
-        each = " ".join(f"{value / 1e9:.2f}" for value in values)
-        print(f"{name}: median {statistics.median(values) / 1e9:.2f} GB/s ({each}), {share:.0%}")
+        print(f"{name}: median {statistics.median(values) / 1e9:.2f} GB/s, {share:.0%}")
     print(f"peak memory {memory:.0f} MiB")
 
 
