@@ -33,7 +33,7 @@ h1 { font-size: 1.7em; margin: 0 0 .4em; } h2 { font-size: 1.15em; margin: 1.6em
 table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums; }
 th, td { text-align: left; vertical-align: top; padding: .25em 1em .25em 0;
          border-bottom: 1px solid var(--line); }
-td { white-space: pre-wrap; overflow-wrap: break-word; } .summary td { overflow-wrap: anywhere; }
+td { white-space: pre-wrap; } td:last-child { overflow-wrap: anywhere; }
 th, figcaption, .aside { color: var(--dim); font-weight: normal; }
 figure { margin: 0; width: 300px; } figcaption, .aside { font-size: .9em; }
 img { display: block; width: 300px; max-height: 400px; object-fit: contain;

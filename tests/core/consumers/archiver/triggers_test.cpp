@@ -158,7 +158,7 @@ TEST_F(Shot, AnImageConditionFiresOnItsFrameAndNotOnAHotPixel) {
   open(32, Overflow::block);
   start();
   publish(100, [](std::span<std::byte> pixels) { pixels[25] = std::byte{255}; });
-  publish(125);  // Frame 200 is the first whose pixels are above 200.
+  publish(121);  // Frame 200 is the first whose pixels are above 200.
   expect_frames(190, 220);
 }
 
