@@ -63,12 +63,8 @@ def test_each_kind_of_loss_is_counted_by_its_cause_across_a_wrap(grabber):
     run = grabber.pipeline(script, "--frames", 30)
     result = run.finish(status=3)
     kept = [n for n in range(30) if n not in (6, 9, 12, 15)]
-    assert result["dropped_by_cause"] == {
-        "camera_gap": 1,
-        "incomplete": 2,
-        "too_large": 1,
-        "ring_full": 0,
-    }
+    causes = {cause: count for cause, count in result["dropped_by_cause"].items() if count}
+    assert causes == {"camera_gap": 1, "incomplete": 2, "too_large": 1}
     assert result["camera"]["incomplete"] == {"reported_by_driver": 1, "cut_short": 1}
     assert (run.ids - 65530).tolist() == kept
     assert_drawn(run, kept)

@@ -40,7 +40,9 @@ def test_a_missed_deadline_is_an_alarm_but_no_failure(ringside, ring):
 
 def test_status_shows_an_exact_ledger_and_stop_ends_each_side_cleanly(ringside, ring):
     name = 'a "name" \x1b[2J <b>相机'
-    grab = ringside.start("grab", "--ring", ring, *SMALL, "--rate", "max", "--json")
+    grab = ringside.start(
+        "grab", "--ring", ring, *SMALL, "--rate", "max", "--min-consumers", 2, "--json"
+    )
     stayer = ringside.start("sync", "--ring", ring, "--json")
     leaver = ringside.start("sync", "--ring", ring, "--name", name, "--every", 3, "--json")
     eventually(lambda: (ringside.consumer_status(ring, name) or {}).get("received"))
