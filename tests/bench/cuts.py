@@ -35,12 +35,17 @@ def measure(ringside, source, rate, seconds):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--bin", type=Path, default=ROOT / "build/bin")
-    parser.add_argument("--seconds", type=float, default=60, help="at 30 cuts/s")
-    parser.add_argument("--step-seconds", type=float, default=3, help="at each higher rate")
+    parser.add_argument("--seconds", type=float, default=60, help="at 30 cuts/s; 0 skips it")
+    parser.add_argument(
+        "--step-seconds", type=float, default=3, help="at each higher rate; 0 skips"
+    )
     flags = parser.parse_args()
     source = flags.bin.resolve().parent / "tests/cut_source"
     with tempfile.TemporaryDirectory() as folder, Ringside(flags.bin.resolve(), folder) as ringside:
-        measure(ringside, source, 30, flags.seconds)
+        if flags.seconds:
+            measure(ringside, source, 30, flags.seconds)
+        if not flags.step_seconds:
+            return
         measure(ringside, source, 0, flags.step_seconds)
         rate = 185  # 26 Gb/s
         while measure(ringside, source, rate, flags.step_seconds):
