@@ -115,7 +115,7 @@ void Feed::send_copy(zmq::socket_t& socket, const ring::History::Entry& entry, I
   }
   if (withheld != wire::Withheld::no) view.pixels = {};
   zmq::message_t payload = pool_->take(view.pixels.size());
-  std::ranges::copy(view.pixels, payload.data<std::byte>());
+  wire::copy_bytes(view.pixels, payload.data<std::byte>());
   if (!intact()) return;
   if (!run_->stream) view.checksum = checksum({payload.data<std::byte>(), payload.size()});
   wire::send_frame(socket, peer_,

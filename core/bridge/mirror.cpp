@@ -82,7 +82,7 @@ Mirror::Outcome Mirror::publish(const wire::FrameHeader& header, std::span<const
     auto claim = frames->claim(timeout);
     if (!claim) return outcome_without_room(claim.status());
     const bool corrupt = checksum(payload) != header.checksum;
-    std::ranges::copy(payload, claim->pixels().begin());
+    wire::copy_bytes(payload, claim->pixels().data());
     claim->tags() = header.tags;
     claim->commit({.id = header.id,
                    .camera_time = Duration(header.camera_time_ns),
@@ -95,7 +95,7 @@ Mirror::Outcome Mirror::publish(const wire::FrameHeader& header, std::span<const
   if (checksum(payload) != header.checksum) return {.loss = DropCause::link};
   auto claim = ring().claim(payload.size(), timeout);
   if (!claim) return outcome_without_room(claim.status());
-  std::ranges::copy(payload, claim->bytes().begin());
+  wire::copy_bytes(payload, claim->bytes().data());
   claim->tags() = header.tags;
   claim->commit();
   return {};

@@ -3,6 +3,7 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <cstring>
 #include <nlohmann/json_fwd.hpp>
 #include <optional>
 #include <span>
@@ -60,6 +61,11 @@ struct Message {
   /// Only after `header` has returned.
   [[nodiscard]] std::span<const std::byte> payload() const;
 };
+
+/// GCC 12's `std::ranges::copy` copies constant bytes one at a time.
+inline void copy_bytes(std::span<const std::byte> from, std::byte* to) noexcept {
+  if (!from.empty()) std::memcpy(to, from.data(), from.size());
+}
 
 /// Never waits. `routed` is for a server's socket.
 [[nodiscard]] std::optional<Message> receive(zmq::socket_t& socket, bool routed);
