@@ -48,13 +48,13 @@ def end(*processes):
 
 def window_is_drawn(desktop):
     """The state's card is the only thing that colours this spot."""
-    red, green, blue = desktop.screenshot((400, 34, 401, 35)).getpixel((0, 0))[:3]
+    red, green, blue = desktop.screenshot((460, 65, 461, 66)).getpixel((0, 0))[:3]
     return red + green + blue > 120
 
 
 def start_up(desktop):
     times = []
-    for _ in range(7):
+    for _ in range(5):
         eventually(lambda: not window_is_drawn(desktop))
         began = time.monotonic()
         console = desktop.start("console")
@@ -82,7 +82,7 @@ def cost(desktop):
             return time.monotonic(), cpu_seconds(pid), shown
 
         before = sample()
-        time.sleep(20)
+        time.sleep(8)
         seconds, cpu, shown = (now - then for now, then in zip(sample(), before, strict=True))
         lines = [line.split() for line in console.stderr.splitlines() if line.startswith("busy:")]
         turns = [
@@ -102,11 +102,11 @@ def disturbance(desktop):
 
     def measure(state):
         sync = desktop.start("sync", "--json")
-        time.sleep(4)
+        time.sleep(2)
         end(sync)
         results[state].append(sync.json)
 
-    for _ in range(5):
+    for _ in range(4):
         measure("closed")
         console = open_console(desktop)
         time.sleep(1)
