@@ -57,3 +57,14 @@ if(RINGSIDE_CONSOLE)
   find_package(Qt6 REQUIRED COMPONENTS Test)
   ringside_tests(ui ui ringside_ui_models Qt6::Test)
 endif()
+
+# Other scripts build these. They are listed here so that clang-tidy knows how to read them.
+find_package(iceoryx_posh QUIET)
+if(RINGSIDE_CONSOLE AND iceoryx_posh_FOUND)
+  file(GLOB peers bench/peers/*.cpp)
+  add_library(linted_only OBJECT EXCLUDE_FROM_ALL ${peers} bench/busy_probe.cpp
+    ../docs/examples/project/brightest.cpp ../grabber/without_aravis/drivers.cpp)
+  ringside_sources(linted_only)
+  target_link_libraries(linted_only PRIVATE ringside_internals iceoryx_posh::iceoryx_posh)
+  set_target_properties(linted_only PROPERTIES UNITY_BUILD OFF)
+endif()
