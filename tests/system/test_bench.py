@@ -116,7 +116,7 @@ def test_a_trace_replaces_nothing_and_a_failed_start_leaves_none(ringside, ring)
 
 
 def test_a_short_version_of_the_million_frames_loses_none(bin_folder, tmp_path):
-    script = ROOT / "tests/bench/pipeline.py"
+    script = ROOT / "tests/bench/end_to_end.py"
     flags = ["--frames", "9000", "--bin", bin_folder, "--folder", tmp_path]
     output = subprocess.check_output([sys.executable, script, "million", *flags], text=True)
     assert output.count("each received 9,000, none missed or corrupt") == 6
