@@ -1,9 +1,8 @@
-"""Measures `ringside grab`: its speed against memcpy, its pacing, and its CPU time.
+"""Measures `ringside grab`: its pacing and its CPU time.
 
 Usage: grab_speed.py [BIN_FOLDER]
 """
 
-import statistics
 import sys
 import tempfile
 import time
@@ -14,50 +13,6 @@ import numpy as np
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "system"))
 from harness import ROOT, Ringside
 from pipeline import FRAME, RECORD
-
-WIDTH, HEIGHT, SLOTS = 1680, 1710, 128
-
-
-def memcpy_rate(source, target):
-    """One core's, a frame at a time and out of cache, as the ring is."""
-    start = time.perf_counter()
-    for _ in range(4):
-        for index in range(SLOTS):
-            np.copyto(target[index], source[index])
-    return 4 * source.nbytes / (time.perf_counter() - start)
-
-
-def ring_rate(ringside):
-    ring = ringside.new_ring()
-    sync = ringside.start("sync", "--ring", ring, "--json")
-    grab = ringside.run(
-        "grab",
-        "--ring",
-        ring,
-        "--size",
-        f"{WIDTH}x{HEIGHT}",
-        "--rate",
-        "max",
-        "--slots",
-        SLOTS,
-        "--duration",
-        "1s",
-        "--min-consumers",
-        1,
-        "--json",
-    ).json
-    assert sync.wait().json["received"] == grab["published"]
-    return grab["published"] * WIDTH * HEIGHT / grab["seconds"]
-
-
-def throughput(ringside):
-    source = np.ones((SLOTS, WIDTH * HEIGHT), np.uint8)
-    target = np.ones_like(source)
-    pairs = [(ring_rate(ringside), memcpy_rate(source, target)) for _ in range(3)]
-    ring, copy = (statistics.median(column) for column in zip(*pairs, strict=True))
-    print(
-        f"grab to sync {ring / 1e9:.1f} GB/s, memcpy {copy / 1e9:.1f} GB/s, ratio {ring / copy:.2f}"
-    )
 
 
 def cpu_seconds(process):
@@ -97,7 +52,6 @@ def pacing(ringside, rate):
 def main():
     programs = Path(sys.argv[1]).resolve() if len(sys.argv) > 1 else ROOT / "build/bin"
     with tempfile.TemporaryDirectory() as folder, Ringside(programs, folder) as ringside:
-        throughput(ringside)
         for rate in (30, 1495, 6815, 180_000):
             pacing(ringside, rate)
 

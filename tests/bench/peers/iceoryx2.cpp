@@ -35,7 +35,9 @@ struct Iceoryx2Link {
     ~Sender() {
       while (!closed.load()) std::this_thread::sleep_for(std::chrono::milliseconds(1));
     }
-    void ready() {}
+    // A full queue makes a publisher wait only once the subscriber has connected, at its first
+    // look.
+    void ready() { std::this_thread::sleep_for(std::chrono::milliseconds(50)); }
     template <class Fill>
     void send(std::size_t /*count*/, std::size_t /*size*/, Fill fill) {
       peer_send(port.get(), visit_message<Fill>, &fill);
