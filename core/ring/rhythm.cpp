@@ -71,7 +71,9 @@ void Rhythm::learn(Duration overslept, bool in_time) noexcept {
   // One step down for each sleep that ends in time and N up for each that does not settle where N
   // in N + 1 do, whatever the timer's lateness. Catching the last few can take most of the core, so
   // they are tried for only while spinning is cheap.
-  const int steps_up = usual_spin_ < period_ / 12 ? 63 : 7;
+  int steps_up = usual_spin_ < period_ / 12 ? 63 : 7;
+  // Two waiters on one core make each other late, and would outbid each other until it was full.
+  if (usual_spin_ > std::max(period_ / 10, shortest_sleep)) steps_up = 0;
   const Duration step = lead_ / 256;
   const Duration most = std::clamp(period_ * 3 / 4, shortest_sleep, longest_lead);
   lead_ = std::clamp<Duration>(in_time ? lead_ - step : lead_ + (steps_up * step), microseconds(2),

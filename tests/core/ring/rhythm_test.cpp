@@ -100,5 +100,15 @@ TEST(Rhythms, OnAnErraticTimerItGivesUpTheLastFewRatherThanTheCore) {
   EXPECT_LT(record.spinning, 0.2);
 }
 
+TEST(Rhythms, ARivalForTheCoreDoesNotDriveTheLeadUp) {
+  ring::Rhythm rhythm = after_a_steady_beat(669us);
+  for (int sleep = 0; sleep < 1000; ++sleep) {
+    // However early this one asks to be woken, the rival has the core for every other block.
+    const bool first = sleep % 2 == 0;
+    rhythm.learn(first ? Duration(5us) : rhythm.lead() + 5us, first);
+  }
+  EXPECT_LT(rhythm.lead(), 200us);
+}
+
 }  // namespace
 }  // namespace ringside::test
