@@ -62,7 +62,7 @@ def compare(runs, baseline, **measures):
 def million(ringside, options):
     frames = options.frames or 1_000_000
     source = raw_source(ringside, 200, 200, 6815)
-    for slots in (256, 512, 1024, 2048, 4096, 8192):
+    for slots in options.slots:
         grab = (*source, "--rate", "max", "--frames", frames, "--slots", slots)
         syncs = [("sync", "--name", name) for name in ("first", "second")]
         grabbed, *checked = results_of(start_pipeline(ringside, grab, *syncs))
@@ -179,7 +179,8 @@ def main():
     )
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--frames", type=int, help="replaces the experiment's own number")
-    parser.add_argument("--bytes", type=int, default=2**31, help="for each run of `archiver`")
+    parser.add_argument("--slots", type=int, nargs="+", default=[256 << n for n in range(6)])
+    parser.add_argument("--bytes", type=int, default=2**29, help="for each run of `archiver`")
     options = parser.parse_args()
     with (
         tempfile.TemporaryDirectory(dir=options.folder.resolve()) as folder,
