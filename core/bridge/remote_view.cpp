@@ -14,9 +14,9 @@ constexpr std::size_t largest_status_record = 8000;
 /// More than the logs of a ring hold together.
 constexpr std::size_t remembered_entries = 8192;
 
-nlohmann::json part_of(const nlohmann::json& object, const char* key, nlohmann::json empty) {
+nlohmann::json part_of(const nlohmann::json& object, const char* key, const nlohmann::json& empty) {
   const auto found = object.find(key);
-  return found != object.end() && found->type() == empty.type() ? *found : std::move(empty);
+  return found != object.end() && found->type() == empty.type() ? *found : empty;
 }
 
 /// Those that matter most to an operator come first, in case not all fit.

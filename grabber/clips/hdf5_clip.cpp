@@ -163,7 +163,7 @@ class Hdf5Clip final : public FileClip {
     }
     const Hdf5Handle access(H5Pcreate(H5P_DATASET_ACCESS));
     H5Pset_chunk_cache(access.get(), static_cast<std::size_t>(std::min(chunks * 16, 1e6)) + 521,
-                       static_cast<std::size_t>(std::min(bytes * (chunks + 1), 0x1p30)), 1);
+                       static_cast<std::size_t>(std::min(bytes * (chunks + 1), 0x1p30)), 1.0);
     // A dataset that is still open would keep its old cache.
     dataset_ = Hdf5Handle();
     dataset_ = Hdf5Handle(H5Dopen2(file_.get(), path_.c_str(), access.get()));

@@ -155,7 +155,7 @@ std::vector<std::uint64_t> lengths_of(hid_t dataset) {
 }
 
 std::string choose_dataset(hid_t file, std::string_view name, const std::string& wanted) {
-  const std::string start = wanted.starts_with('/') ? wanted : "/" + wanted;
+  std::string start = wanted.starts_with('/') ? wanted : "/" + wanted;
   if (as_candidate(file, start)) return start;
   if (const auto signal = nexus_signal(file, start)) return signal->path;
 

@@ -31,6 +31,7 @@ std::string aravis_name_of(const std::string& id) {
 std::vector<CameraIdentity> discover_genicam() {
   arv_update_device_list();
   std::vector<CameraIdentity> cameras;
+  cameras.reserve(arv_get_n_devices());
   for (unsigned index = 0; index < arv_get_n_devices(); ++index) {
     cameras.push_back(
         {.source = std::string(genicam_scheme) + text_or_empty(arv_get_device_id(index)),
