@@ -3,6 +3,7 @@
 #include <lz4.h>
 
 #include <algorithm>
+#include <cstring>
 
 namespace ringside::recording {
 namespace {
@@ -54,7 +55,7 @@ Encoded encode(PixelFormat format, std::span<const std::byte> raw, std::span<std
               .size = static_cast<std::size_t>(packed)};
     }
   }
-  std::ranges::copy(raw, out.begin());
+  std::memcpy(out.data(), raw.data(), raw.size());
   return {.codec = Codec::none, .size = raw.size()};
 }
 
@@ -63,7 +64,7 @@ bool decode(Codec codec, PixelFormat format, std::span<const std::byte> stored,
   switch (codec) {
     case Codec::none:
       if (stored.size() != raw.size()) return false;
-      std::ranges::copy(stored, raw.begin());
+      std::memcpy(raw.data(), stored.data(), stored.size());
       return true;
     case Codec::lz4:
       return decode_lz4(stored, raw);

@@ -124,19 +124,6 @@ def disturbance(desktop):
         )
 
 
-def together(desktop):
-    grabber = start_run(desktop, SMALL)
-    console = open_console(desktop)
-    sync = desktop.start("sync", "--json")
-    archiver = desktop.run("archive", "--out", "rec", "--duration", "60s", "--json", status=None)
-    end(console, sync, grabber)
-    print(
-        f"60 s with sync, archiver and console: {archiver.json['written']} written; lost by the "
-        f"source {grabber.json['dropped']}, the archiver {archiver.json['missed']}, "
-        f"sync {sync.json['missed']}"
-    )
-
-
 def memory(desktop):
     grabber, sync = start_run(desktop, SMALL), desktop.start("sync")
     console = open_console(desktop)
@@ -149,7 +136,7 @@ def memory(desktop):
 
 
 def main():
-    measures = {each.__name__: each for each in (start_up, cost, disturbance, together, memory)}
+    measures = {each.__name__: each for each in (start_up, cost, disturbance, memory)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("measures", nargs="+", choices=measures)
     parser.add_argument("--bin", type=Path, default=ROOT / "build/bin")

@@ -46,7 +46,6 @@ def together(ringside, ring, seconds):
         assert console.status is None, console.stderr
     finally:
         os.killpg(console.pid, signal.SIGTERM)
-    print("verify", ringside.run("verify", "rec", "--json").stdout.strip())
 
 
 def kills(ringside, ring, seconds):

@@ -28,7 +28,7 @@ std::tuple<std::uint64_t, std::int64_t, std::int64_t> fire(const std::string& ri
 // NOLINTNEXTLINE(performance-unnecessary-value-param): pybind11 fixes the signature.
 void translate_error(std::exception_ptr thrown) {
   try {
-    std::rethrow_exception(thrown);
+    std::rethrow_exception(std::move(thrown));
   } catch (const Error& error) {
     const char* name = error.kind() == Error::Kind::bad_input ? "BadInput" : "Error";
     PyErr_SetObject(py::module_::import("ringside._errors").attr(name).ptr(),

@@ -70,6 +70,7 @@ TEST_F(Telemetry, TheCursorAndTheCountersAreSeenInOneStep) {
     EXPECT_EQ(seen.ledger.skipped, seen.cursor / 2);
   }
   watching = false;
+  running.get();
 }
 
 TEST_F(Telemetry, EventsAreReadOnceAndTheLatest64AreKept) {
