@@ -96,7 +96,7 @@ int call(const std::string& function, Body body) {
 template <class T>
 int answer(void* out, Size* size, T value) {
   if (*size < sizeof value) return refuse("too little room for the answer");
-  std::memcpy(out, &value, *size = sizeof value);
+  std::memcpy(out, static_cast<const void*>(&value), *size = sizeof value);
   return 0;
 }
 
