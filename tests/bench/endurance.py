@@ -29,23 +29,23 @@ def footprint(process):
 
 
 def together(ringside, ring, seconds):
-    """Sync, the archiver and the console on one ring."""
+    """Sync, the archiver and the console on one ring. Needs a display, such as xvfb-run's."""
     sync = ringside.start("sync", "--ring", ring, "--json")
     archive = ringside.start("archive", "--ring", ring, "--out", "rec", "--json")
     settings = os.environ | {"XDG_CONFIG_HOME": str(ringside.folder)}
-    console = ringside.start(
-        "console", "--ring", ring, under=["xvfb-run", "-a"], env=settings, start_new_session=True
+    console = ringside.start("console", "--ring", ring, env=settings)
+    grab = ringside.start(
+        "grab", "--ring", ring, *CAMERA, "--duration", f"{seconds}s", "--min-consumers", 2
     )
-    try:
-        grab = ringside.start(
-            "grab", "--ring", ring, *CAMERA, "--duration", f"{seconds}s", "--min-consumers", 2
+    eventually(
+        lambda: (
+            console.status is not None
+            or (ringside.consumer_status(ring, "console") or {}).get("received")
         )
-        eventually(lambda: (ringside.consumer_status(ring, "console") or {}).get("received"))
-        for name, process in (("grab", grab), ("sync", sync), ("archive", archive)):
-            print(name, process.wait(timeout=seconds + 60).stdout.strip())
+    )
+    for name, process in (("grab", grab), ("sync", sync), ("archive", archive)):
         assert console.status is None, console.stderr
-    finally:
-        os.killpg(console.pid, signal.SIGTERM)
+        print(name, process.wait(timeout=seconds + 60).stdout.strip())
 
 
 def kills(ringside, ring, seconds):

@@ -170,6 +170,7 @@ def test_a_step_of_the_wall_clock_changes_no_time(ringside, ring, tmp_path):
     stepped = os.environ | {
         "LD_PRELOAD": str(library),
         "FAKETIME_TIMESTAMP_FILE": str(offset),
+        "FAKETIME_DISABLE_SHM": "1",
         "FAKETIME_NO_CACHE": "1",
         "FAKETIME_DONT_FAKE_MONOTONIC": "1",
     }
