@@ -170,7 +170,6 @@ def test_a_step_of_the_wall_clock_changes_no_time(ringside, ring, tmp_path):
     stepped = os.environ | {
         "LD_PRELOAD": str(library),
         "FAKETIME_TIMESTAMP_FILE": str(offset),
-        "FAKETIME_DISABLE_SHM": "1",
         "FAKETIME_NO_CACHE": "1",
         "FAKETIME_DONT_FAKE_MONOTONIC": "1",
     }
@@ -195,6 +194,9 @@ def test_a_step_of_the_wall_clock_changes_no_time(ringside, ring, tmp_path):
     ringside.run("stop", "--ring", ring)
     grab.wait()
     archive.wait()
+    # The library leaves these behind in a program that execs.
+    for leftover in Path("/dev/shm").glob(f"*faketime_*_{grab.pid}"):
+        leftover.unlink()
     ringside.run("export", "rec", "times.csv")
     rows = [line.split(",") for line in (tmp_path / "times.csv").read_text().splitlines()]
     header, *frames = (row for row in rows if not row[0].startswith("#"))
