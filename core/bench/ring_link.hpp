@@ -33,12 +33,9 @@ class RingLink {
         return;
       }
       const std::span<Claim> claims(claims_.data(), count);
-      for (Claim& kept : claims) {
-        Result<Claim> claim = producer_->claim(size);
-        if (!claim) refuse(claim.status());
-        fill(claim->bytes());
-        kept = std::move(*claim);
-      }
+      if (const Status status = producer_->claim(claims, size); status != Status::ok)
+        refuse(status);
+      for (const Claim& claim : claims) fill(claim.bytes());
       producer_->commit(claims);
     }
 

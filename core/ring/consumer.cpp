@@ -55,6 +55,7 @@ Batch& Batch::operator=(Batch&& other) noexcept {
   hold_ = std::exchange(other.hold_, nullptr);
   blocks_ = std::exchange(other.blocks_, {});
   overwritten_ = other.overwritten_;
+  skipped_ = other.skipped_;
   return *this;
 }
 
@@ -65,11 +66,14 @@ bool Batch::release() noexcept {
     overwritten_ = hold->reader->release(*hold);
     blocks_ = {};
   }
-  return overwritten_ == 0;
+  return overwritten_ == 0 && !skipped_;
 }
 
 void Batch::skip() noexcept {
-  if (detail::Hold* hold = std::exchange(hold_, nullptr)) hold->reader->skip(*hold);
+  if (detail::Hold* hold = std::exchange(hold_, nullptr)) {
+    hold->reader->skip(*hold);
+    skipped_ = true;
+  }
   blocks_ = {};
 }
 

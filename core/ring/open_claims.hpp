@@ -30,9 +30,9 @@ class OpenClaims {
   }
 
   /// Returns the claim's ticket. Allocates only when more are open than ever before.
-  std::uint64_t add(Start start) {
+  std::uint64_t add(Start start, std::uint64_t marks) {
     if (end_ - first_ > mask_) grow();
-    entries_[end_ & mask_] = {.start = start, .abandoned = false};
+    entries_[end_ & mask_] = {.start = start, .marks = marks, .abandoned = false};
     ++count_;
     return end_++;
   }

@@ -55,6 +55,10 @@ Result<Claim> Producer::claim_urgent(std::size_t size, Duration timeout) {
   return writer_->claim(size, timeout, true);
 }
 
+Status Producer::claim(std::span<Claim> claims, std::size_t size, Duration timeout) {
+  return writer_->claim(claims, size, timeout);
+}
+
 void Producer::commit(std::span<Claim> claims) { writer_->commit(claims); }
 
 void Producer::drop(DropCause cause, std::uint64_t count) { writer_->drop(cause, count); }

@@ -52,41 +52,70 @@ Writer::Writer(ring::NewRing ring, const ProducerOptions& options)
   ring::publish_ring(*ring.region, options);
 }
 
-Result<Claim> Writer::claim(std::size_t size, Duration timeout, bool urgent) {
+RINGSIDE_HOT Status Writer::may_claim() {
   if (finished_ || member_.inherited()) [[unlikely]] {
     member_.refuse_if_inherited();
     return Status::ended;
   }
-  if (take_interruption()) [[unlikely]]
-    return Status::interrupted;
+  return take_interruption() ? Status::interrupted : Status::ok;
+}
+
+Result<Claim> Writer::claim(std::size_t size, Duration timeout, bool urgent) {
+  if (const Status status = may_claim(); status != Status::ok) return status;
   if (size > max_size_) [[unlikely]]
     return claim_spilled(size, timeout, urgent);
-  const std::uint64_t bytes = aligned(size);
-  if (const Status status = reclaim_for(bytes, timeout, urgent, 0); status != Status::ok)
-    return status;
-
-  Claim claim = open_claim({bytes_ + next_.offset, size}, urgent ? Descriptor::urgent : 0);
-  next_ = advanced(next_, bytes);
+  const Status status = reclaim_for({.slots = 1, .bytes = aligned(size)}, timeout, urgent, 0);
+  if (status != Status::ok) return status;
+  Claim claim;
+  open_next(claim, size, urgent ? Descriptor::urgent : 0);
   return claim;
 }
 
-RINGSIDE_HOT Claim Writer::open_claim(std::span<std::byte> bytes, std::uint64_t marks) {
-  Claim claim;
-  claim.ticket_ = claims_.add(next_);
-  claims_.marks(claim.ticket_) = marks;
+Status Writer::claim(std::span<Claim> claims, std::size_t size, Duration timeout) {
+  for (Claim& claim : claims) {
+    if (claim.writer_ != nullptr) [[unlikely]]
+      claim.abandon();
+  }
+  if (const Status status = may_claim(); status != Status::ok) return status;
+  if (size > max_size_) return Status::too_large;
+  if (claims.empty()) return Status::ok;
+  Share wanted{.slots = claims.size(), .bytes = 0};
+  if (__builtin_mul_overflow(wanted.slots, aligned(size), &wanted.bytes) ||
+      wanted.slots > ordinary_share_.slots || wanted.bytes > ordinary_share_.bytes) {
+    return Status::too_large;
+  }
+  if (const Status status = reclaim_for(wanted, timeout, false, 0); status != Status::ok) {
+    return status;
+  }
+  for (Claim& claim : claims) {
+    open_next(claim, size, 0);
+    claim.tags_ = {};
+  }
+  return Status::ok;
+}
+
+RINGSIDE_HOT void Writer::open(Claim& claim, std::span<std::byte> bytes, std::uint64_t marks) {
+  claim.ticket_ = claims_.add(next_, marks);
   claim.writer_ = this;
   claim.bytes_ = bytes;
-  return claim;
+}
+
+RINGSIDE_HOT void Writer::open_next(Claim& claim, std::size_t size, std::uint64_t marks) {
+  open(claim, {bytes_ + next_.offset, size}, marks);
+  next_ = advanced(next_, aligned(size));
 }
 
 [[gnu::noinline]] Result<Claim> Writer::claim_spilled(std::size_t size, Duration timeout,
                                                       bool urgent) {
   if (!spill_ || size > spill_->capacity()) return Status::too_large;
-  const Status status = reclaim_for(0, timeout, urgent, spill_->oldest_to_fit(size));
+  const Status status =
+      reclaim_for({.slots = 1, .bytes = 0}, timeout, urgent, spill_->oldest_to_fit(size));
   if (status != Status::ok) return status;
   const auto bytes = spill_->allocate(size);
   if (!bytes) return Status::full;
-  return open_claim(*bytes, Descriptor::spilled | (urgent ? Descriptor::urgent : 0));
+  Claim claim;
+  open(claim, *bytes, Descriptor::spilled | (urgent ? Descriptor::urgent : 0));
+  return claim;
 }
 
 void Writer::abandon(const Claim& claim) noexcept {
@@ -96,18 +125,19 @@ void Writer::abandon(const Claim& claim) noexcept {
   claims_.abandon(claim.ticket_, next_);
 }
 
-RINGSIDE_HOT Status Writer::reclaim_for(std::uint64_t bytes, Duration timeout, bool urgent,
+RINGSIDE_HOT Status Writer::reclaim_for(Share wanted, Duration timeout, bool urgent,
                                         std::uint64_t least_oldest) {
   const Share share = urgent ? Share{slot_count_, arena_size_} : ordinary_share_;
-  const std::uint64_t end = next_.position + bytes;
+  const std::uint64_t end = next_.position + wanted.bytes;
+  const std::uint64_t open = claims_.count() + wanted.slots;
   if (claims_.count() != 0 &&
-      (claims_.count() >= share.slots || end - claims_.first().position > share.bytes)) {
+      (open > share.slots || end - claims_.first().position > share.bytes)) {
     refuse_another_claim(claims_.count());
   }
   std::uint64_t oldest = oldest_;
   std::uint64_t slot = oldest_slot_;
-  while (oldest != head_ && (head_ + claims_.count() - oldest >= share.slots ||
-                             oldest < least_oldest || end - positions_[slot] > share.bytes)) {
+  while (oldest != head_ && (head_ + open - oldest > share.slots || oldest < least_oldest ||
+                             end - positions_[slot] > share.bytes)) {
     ++oldest;
     slot = slot_after(slot);
   }

@@ -23,6 +23,7 @@ class Writer {
   ~Writer() { finish(End::failed); }
 
   Result<Claim> claim(std::size_t size, Duration timeout, bool urgent);
+  Status claim(std::span<Claim> claims, std::size_t size, Duration timeout);
   /// Returns the first one's sequence.
   std::uint64_t commit(std::span<Claim> claims);
   void abandon(const Claim& claim) noexcept;
@@ -44,15 +45,17 @@ class Writer {
   }
 
  private:
-  /// How much of the ring a claim may count on.
+  /// An amount of the ring.
   struct Share {
     std::uint64_t slots;
     std::uint64_t bytes;
   };
 
-  [[nodiscard]] Claim open_claim(std::span<std::byte> bytes, std::uint64_t marks);
+  [[nodiscard]] Status may_claim();
+  void open(Claim& claim, std::span<std::byte> bytes, std::uint64_t marks);
+  void open_next(Claim& claim, std::size_t size, std::uint64_t marks);
   [[nodiscard]] Result<Claim> claim_spilled(std::size_t size, Duration timeout, bool urgent);
-  [[nodiscard]] Status reclaim_for(std::uint64_t bytes, Duration timeout, bool urgent,
+  [[nodiscard]] Status reclaim_for(Share wanted, Duration timeout, bool urgent,
                                    std::uint64_t least_oldest);
   [[nodiscard]] Status wait_until_free(std::uint64_t needed, Duration timeout);
   [[nodiscard]] bool is_free(std::uint64_t needed) noexcept;

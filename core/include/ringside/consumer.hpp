@@ -70,7 +70,8 @@ class Batch {
   Batch(Batch&& other) noexcept
       : hold_(std::exchange(other.hold_, nullptr)),
         blocks_(std::exchange(other.blocks_, {})),
-        overwritten_(other.overwritten_) {}
+        overwritten_(other.overwritten_),
+        skipped_(other.skipped_) {}
   Batch& operator=(Batch&& other) noexcept;
   ~Batch() {
     if (hold_ != nullptr) static_cast<void>(release());
@@ -85,7 +86,7 @@ class Batch {
   [[nodiscard]] bool release() noexcept;
   /// After the release: how many blocks were overwritten. They are always the first ones.
   [[nodiscard]] std::size_t overwritten() const noexcept { return overwritten_; }
-  /// Gives the blocks back unused; they count as `skipped`.
+  /// Gives the blocks back unused and unchecked, so a later release is false. They are `skipped`.
   void skip() noexcept;
 
  private:
@@ -93,6 +94,7 @@ class Batch {
   detail::Hold* hold_ = nullptr;
   std::span<const BlockView> blocks_;
   std::size_t overwritten_ = 0;
+  bool skipped_ = false;
 };
 
 /// One block, under the same rules as a `Batch`. After its release it has no bytes.

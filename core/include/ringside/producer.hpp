@@ -86,6 +86,10 @@ class Producer {
   Result<Claim> claim(std::size_t size, Duration timeout = forever);
   /// The same for a block that overtakes the backlog of consumers with `urgent_first`.
   Result<Claim> claim_urgent(std::size_t size, Duration timeout = forever);
+  /// Opens every one of `claims` on `size` bytes, for the price of one, or else none of them.
+  /// Any that was still open is abandoned first. `too_large` if the ring cannot hold them all:
+  /// blocks claimed this way never spill.
+  [[nodiscard]] Status claim(std::span<Claim> claims, std::size_t size, Duration timeout = forever);
   /// Commits the oldest open claims, given in claim order, for the price of one.
   void commit(std::span<Claim> claims);
   /// Accounts for blocks that the source had but will not publish.

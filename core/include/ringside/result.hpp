@@ -10,7 +10,7 @@ enum class Status : std::uint8_t {
   ok,
   timeout,      ///< Nothing came, or no room was made, in the time given.
   full,         ///< No room, and the call may not wait.
-  too_large,    ///< More than the ring's `max_size`.
+  too_large,    ///< More than the ring's `max_size`, or more claims at once than it can hold.
   ended,        ///< The run is over and everything in it has been delivered.
   interrupted,  ///< By `interrupt()` or by `ringside stop`.
 };

@@ -111,6 +111,46 @@ TEST_F(Claims, HundredsCanBeOpenAndCommittedAtOnce) {
   EXPECT_EQ(drain(consumer), sequences(0, 600));
 }
 
+TEST_F(Claims, ABatchIsClaimedWholeOrNotAtAll) {
+  auto producer = create({.slots = 8});
+  auto consumer = attach();
+  publish(producer, 5);
+  std::array<Claim, 4> claims;
+  EXPECT_EQ(producer.claim(claims, 8, at_once), Status::full);
+  EXPECT_THAT(claims[0].bytes(), IsEmpty());
+  EXPECT_EQ(drain(consumer), sequences(0, 5));
+  for (std::uint64_t first = 5; first < 45; first += claims.size()) {
+    ASSERT_EQ(producer.claim(claims, 8, at_once), Status::ok);
+    std::uint64_t sequence = first;
+    for (Claim& claim : claims) fill_marked(claim.bytes(), sequence++);
+    producer.commit(claims);
+    ASSERT_EQ(drain(consumer), sequences(first, sequence));
+  }
+}
+
+TEST_F(Claims, ABatchThatCouldNeverFitIsTooLarge) {
+  auto producer = create({.slots = 8, .max_size = 2048, .arena_size = 4096});
+  std::array<Claim, 9> claims;
+  EXPECT_EQ(producer.claim(claims, 8), Status::too_large);
+  EXPECT_EQ(producer.claim(std::span(claims).first(3), 2048), Status::too_large);
+  EXPECT_EQ(producer.claim(std::span(claims).first(1), 2049), Status::too_large);
+  EXPECT_EQ(producer.claim(std::span(claims).first(0), 8), Status::ok);
+  EXPECT_EQ(producer.claim(std::span(claims).first(2), 2048), Status::ok);
+}
+
+TEST_F(Claims, ClaimingABatchAgainAbandonsItAndClearsItsTags) {
+  auto producer = create({.slots = 2});
+  auto consumer = attach();
+  std::array<Claim, 2> claims;
+  ASSERT_EQ(producer.claim(claims, 8), Status::ok);
+  claims[0].tags() = {1, 2, 3, 4};
+  ASSERT_EQ(producer.claim(claims, 8), Status::ok);
+  producer.commit(claims);
+  const auto block = consumer.next();
+  EXPECT_EQ(block->sequence(), 0U);
+  EXPECT_THAT(block->tags(), ElementsAre(0, 0, 0, 0));
+}
+
 TEST_F(Claims, NothingIsPublishedAfterTheEnd) {
   auto producer = create({.slots = 2});
   auto claim = producer.claim(8);

@@ -23,6 +23,7 @@ TEST_F(Deliveries, TheCursorIsTheOldestUnreleasedBlock) {
   auto third = consumer.next();
   EXPECT_TRUE(third->release());
   second->skip();
+  EXPECT_FALSE(second->release());
   EXPECT_EQ(publish(producer), Status::full);
   EXPECT_EQ(snapshot().consumers.at(0).ledger, (Ledger{.pending = 3}));
   EXPECT_TRUE(first->release());
