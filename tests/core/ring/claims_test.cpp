@@ -146,7 +146,7 @@ TEST_F(Claims, ClaimingABatchAgainAbandonsItAndClearsItsTags) {
   claims[0].tags() = {1, 2, 3, 4};
   ASSERT_EQ(producer.claim(claims, 8), Status::ok);
   producer.commit(claims);
-  const auto block = consumer.next();
+  auto block = consumer.next();
   EXPECT_EQ(block->sequence(), 0U);
   EXPECT_THAT(block->tags(), ElementsAre(0, 0, 0, 0));
 }
