@@ -32,10 +32,20 @@ void Holders::clear_the_way(std::uint64_t needed, Clock::time_point now) noexcep
     const SeatState state = region_->probe(place);
 
     Stall& stall = stalls_[place];
+    const std::uint64_t waits = peek(seat.waits);
     if (stall.incarnation != state.incarnation() || stall.cursor != cursor) {
-      stall = {.incarnation = state.incarnation(), .cursor = cursor, .since = now};
+      stall = {.incarnation = state.incarnation(), .cursor = cursor, .since = now, .waits = waits};
     }
+    if (std::exchange(stall.waits, waits) != waits) stall.last_waited = now;
     if (now - stall.since < stall_timeout_) continue;
+    // A station that only waits for another is spared: see stations/stall.hpp. But not for ever,
+    // since stages can wait for each other.
+    constexpr int most_timeouts = 16;
+    poke(seat.overdue_at, cursor + 1);
+    if (stall.last_waited > stall.since && now - stall.last_waited < stall_timeout_ &&
+        (now - stall.since) / most_timeouts < stall_timeout_) {
+      continue;
+    }
     // [overwrite] A demoted reader must see this before it can see new bytes.
     change_state(seat, state.incarnation(), [](SeatState stalled) {
       return stalled.without(SeatState::holds).with(SeatState::demoted);

@@ -36,6 +36,8 @@ class Holders {
     std::uint32_t incarnation = 0;
     std::uint64_t cursor = layout::never;
     Clock::time_point since{};
+    std::uint64_t waits = 0;
+    Clock::time_point last_waited{};
   };
 
   const Region* region_;

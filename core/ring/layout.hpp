@@ -105,6 +105,8 @@ struct Tally {
 struct Seat {
   alignas(128) Word state;  ///< A `SeatState`.
   Word wake_at;             ///< The cursor at which the sleeping producer wants to be woken.
+  Word overdue_at;          ///< One more than the cursor at which it kept others waiting too long.
+  Word waits;               ///< Counts up while another consumer keeps its cursor back.
   alignas(128) Word cursor;
   /// The later one that is not ahead of the cursor counts; the other is being written.
   alignas(128) std::array<Tally, 2> tallies;

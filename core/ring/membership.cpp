@@ -15,6 +15,7 @@ namespace {
 
 void clear_entry(layout::Seat& seat, layout::Telemetry& telemetry, const Membership::Role& role) {
   poke(seat.wake_at, layout::never);
+  poke(seat.overdue_at, 0);
   poke(seat.last_head, 0);
   poke(seat.charged, 0);
   for (layout::Tally& tally : seat.tallies) poke(tally.from, layout::never);

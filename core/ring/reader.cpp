@@ -166,8 +166,7 @@ std::size_t Reader::release(Hold& hold) noexcept {
     const auto kept = std::ranges::lower_bound(hold.blocks, intact, {}, &BlockView::sequence);
     overwritten = static_cast<std::size_t>(kept - hold.blocks.begin());
   }
-  close(hold, overwritten, 0);
-  return overwritten;
+  return close(hold, overwritten, 0);
 }
 
 RINGSIDE_HOT void Reader::record_latencies(const Hold& hold) noexcept {

@@ -52,12 +52,12 @@ class Reader {
   }
   [[nodiscard]] std::uint64_t intact_from(std::uint64_t sequence) const noexcept;
   [[nodiscard]] Hold* gather(std::size_t most);
-  void close(Hold& hold, std::uint64_t overwritten, std::uint64_t skipped) noexcept {
-    if (station_) [[unlikely]] {
-      station_->release(hold, overwritten, skipped);
-    } else {
-      cursor_.release(hold, overwritten, skipped);
-    }
+  /// Returns how many of the blocks count as overwritten.
+  std::size_t close(Hold& hold, std::size_t overwritten, std::size_t skipped) noexcept {
+    if (station_) [[unlikely]]
+      return station_->release(hold, overwritten, skipped);
+    cursor_.release(hold, overwritten, skipped);
+    return overwritten;
   }
   void record_latencies(const Hold& hold) noexcept;
 

@@ -6,33 +6,46 @@
 namespace ringside::ring {
 namespace {
 
-/// A group's key is a 56-bit FNV-1a hash of its name above its rules, so that founding it is one
-/// compare-and-swap.
-std::uint64_t name_bits(std::string_view name) noexcept {
+// A group's key is a hash of its name above a hash of its rules, so that founding it is one
+// compare-and-swap.
+constexpr unsigned rule_bits = 24;
+
+std::uint64_t fnv1a(std::string_view text) noexcept {
   std::uint64_t hash = 0xCBF2'9CE4'8422'2325;
-  for (const char letter : name)
+  for (const char letter : text) {
     hash = (hash ^ static_cast<unsigned char>(letter)) * 0x100'0000'01B3;
-  return hash << 8U;
+  }
+  return hash;
+}
+
+std::uint64_t key_of(const ConsumerOptions& options) {
+  std::string rules = fmt::format("{} {} {} {:d}", static_cast<int>(options.on_death),
+                                  options.max_attempts, options.every, options.select != nullptr);
+  for (const auto& tag : options.tags) rules += tag ? fmt::format(" {}", *tag) : " any";
+  if (!options.after.empty()) {
+    rules += fmt::format(" {} {}", static_cast<int>(options.if_gone), options.after);
+  }
+  return (fnv1a(options.group) << rule_bits) | ((fnv1a(rules) % ((1U << rule_bits) - 1)) + 1);
 }
 
 bool has_name(std::uint64_t key, std::string_view name) noexcept {
-  return key != 0 && (key & ~std::uint64_t{0xFF}) == name_bits(name);
+  return key != 0 && (key ^ (fnv1a(name) << rule_bits)) >> rule_bits == 0;
 }
 
 }  // namespace
 
 Group Group::join(const Region& region, const ConsumerOptions& options) {
-  const std::uint64_t wanted = name_bits(options.group) |
-                               (static_cast<std::uint64_t>(options.on_death) << 4U) |
-                               options.max_attempts;
+  const std::uint64_t wanted = key_of(options);
   for (std::size_t index = 0; index < layout::most_groups; ++index) {
     std::uint64_t key = 0;
     if (region.control().group_keys[index].compare_exchange_strong(key, wanted) || key == wanted) {
       return {region, index};
     }
     if (has_name(key, options.group)) {
-      throw bad_input("group {} has other rules for a worker's death: give every worker the same",
-                      in_quotes(options.group));
+      throw bad_input(
+          "the first worker of group {} chose other blocks or other rules: give all its workers "
+          "the same `every`, `tags`, `select`, `after`, `if_gone`, `on_death` and `max_attempts`",
+          in_quotes(options.group));
     }
   }
   throw failure("ring {} has had {} groups, the most in one run: join one of them",

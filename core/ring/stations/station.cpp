@@ -6,6 +6,7 @@
 #include "core/os/scheduling.hpp"
 #include "core/ring/holders.hpp"
 #include "core/ring/reader.hpp"
+#include "core/ring/stations/stall.hpp"
 
 namespace ringside::detail {
 namespace {
@@ -138,19 +139,16 @@ std::optional<Verdict> Station::judge(const BlockView& block) {
   const auto if_intact = [&](Verdict verdict) {
     return is_intact() ? std::optional(verdict) : std::nullopt;
   };
-  if (upstream_) {
-    const Verdict verdict = upstream_->judge(block.sequence);
-    if (verdict != Verdict::take) return if_intact(verdict);
-  }
-  if (!worker_) return if_intact(is_wanted(block) ? Verdict::take : Verdict::skip);
+  const Verdict wish = upstream_ ? upstream_->judge(block.sequence) : Verdict::take;
+  const auto is_unwanted = [&] { return wish == Verdict::take && !is_wanted(block); };
+  if (!worker_ || wish == Verdict::wait) return if_intact(is_unwanted() ? Verdict::skip : wish);
 
   ring::Group::Entry entry = worker_->look_up(block.sequence);
-  if (ring::Worker::judge(entry) == Verdict::take && !is_wanted(block)) {
-    return if_intact(Verdict::skip);
-  }
+  if (ring::Worker::judge(entry) == Verdict::take && is_unwanted()) return if_intact(Verdict::skip);
+  // Workers can see the stage before at different moments, so the first decides for all.
   while (ring::Worker::judge(entry) == Verdict::take) {
     if (!is_intact()) return {};
-    if (worker_->claim(entry)) return Verdict::take;
+    if (worker_->decide(entry, wish)) return wish;
   }
   return ring::Worker::judge(entry);
 }
@@ -208,14 +206,11 @@ void Station::jump(std::uint64_t missed, std::uint64_t skipped) {
 
 Hold* Station::review_watched() {
   // Workers that are never short of blocks must find the dead too.
-  if (reader_.last_sign_of_life_ >= next_probe_) {
-    next_probe_ = reader_.last_sign_of_life_ + ring::Holders::probe_interval;
-    worker_->probe();
-    review_all_ = true;
-  }
+  probe_if_due(reader_.last_sign_of_life_);
   for (auto watched = watched_.begin(); watched != watched_.end();) {
     const auto [sequence, stand_in] = *watched;
-    Verdict verdict = worker_->review(sequence);
+    const bool overwritten = review_all_ && reader_.intact_from(sequence) != sequence;
+    Verdict verdict = worker_->review(sequence, overwritten);
     if (verdict == Verdict::watch) {
       if (!review_all_) return nullptr;  // The cursor can go no further anyway.
       ++watched;
@@ -255,20 +250,46 @@ Hold* Station::hand_out(Hold& hold) noexcept {
   hold.reader = &reader_;
   reader_.record_latencies(hold);
   waiting_since_ = {};
+  // Or the others would take from it what it has only just been given.
+  if (worker_ && ring::peek(reader_.seat_.overdue_at) != 0) ring::poke(reader_.seat_.overdue_at, 0);
   ++in_hand_;
   return &hold;
 }
 
-void Station::release(Hold& hold, std::uint64_t overwritten, std::uint64_t skipped) noexcept {
+std::size_t Station::release(Hold& hold, std::size_t overwritten, std::size_t skipped) noexcept {
   --in_hand_;
-  if (lane_.release(hold, overwritten, skipped, reader_.cursor_)) return;
+  if (lane_.release(hold, overwritten, skipped, reader_.cursor_)) return overwritten;
   if (worker_ && !reader_.member_.inherited()) {
-    for (std::size_t index = 0; index < hold.blocks.size(); ++index) {
-      worker_->finish(hold.blocks[index].sequence, index >= overwritten);
+    // Backwards, so that those which the group has taken back are the first ones.
+    for (std::size_t count = hold.blocks.size(); count > 0; --count) {
+      if (!worker_->finish(hold.blocks[count - 1].sequence, count > overwritten)) {
+        overwritten = std::max(overwritten, count);
+      }
     }
+    skipped = std::min(skipped, hold.blocks.size() - overwritten);
   }
   reader_.cursor_.release(hold, overwritten, skipped);
   close_settled();
+  return overwritten;
+}
+
+/// Finds the dead, and does this station's part against stalls. False if it is too soon.
+bool Station::probe_if_due(Clock::time_point now) {
+  if (now < next_probe_) return false;
+  next_probe_ = now + ring::Holders::probe_interval;
+  if (upstream_) upstream_->probe();
+  if (worker_) worker_->probe();
+  review_all_ = true;
+
+  const std::uint64_t cursor = reader_.cursor_.account().cursor;
+  const bool behind_worker = !watched_.empty() && watched_.front().sequence == cursor;
+  const bool behind_stage = held_back_ && reader_.cursor_.position() == cursor;
+  if (!behind_worker && !behind_stage) return true;
+  ring::poke(reader_.seat_.waits, ring::peek(reader_.seat_.waits) + 1);
+  if (!ring::is_overdue(reader_.seat_)) return true;
+  if (behind_worker) worker_->give_up(cursor);
+  if (behind_stage) upstream_->give_up();
+  return true;
 }
 
 /// `ok` means: look again.
@@ -280,13 +301,7 @@ Status Station::wait(Duration timeout, std::optional<Clock::time_point>& deadlin
   if (!watching && !reader_.has_block()) return reader_.await(timeout, deadline);
 
   const Clock::time_point now = Clock::now();
-  if (now >= next_probe_) {
-    next_probe_ = now + ring::Holders::probe_interval;
-    if (upstream_) upstream_->probe();
-    if (worker_) worker_->probe();
-    review_all_ = true;
-    return Status::ok;
-  }
+  if (probe_if_due(now)) return Status::ok;
   if (!deadline) deadline = os::deadline_after(timeout, now);
   if (now >= *deadline) return Status::timeout;
   if (held_back_ || !reader_.has_block()) nap(now, *deadline);

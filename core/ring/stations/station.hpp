@@ -20,7 +20,8 @@ class Station {
   /// Where a worker starts, if its group is already at work.
   [[nodiscard]] std::optional<std::uint64_t> group_frontier();
   [[nodiscard]] Status take(std::size_t most, Duration timeout, Hold*& taken);
-  void release(Hold& hold, std::uint64_t overwritten, std::uint64_t skipped) noexcept;
+  /// Returns `overwritten`, or more if the group has taken blocks back from this worker.
+  std::size_t release(Hold& hold, std::size_t overwritten, std::size_t skipped) noexcept;
   /// Moves the position past blocks unseen, but for those that were taken early.
   void jump(std::uint64_t missed, std::uint64_t skipped);
 
@@ -41,6 +42,7 @@ class Station {
   void close_settled() noexcept;
   void close_stand_in(Hold& stand_in, ring::Verdict verdict) noexcept;
   [[nodiscard]] Hold* hand_out(Hold& hold) noexcept;
+  bool probe_if_due(Clock::time_point now);
   [[nodiscard]] Status wait(Duration timeout, std::optional<Clock::time_point>& deadline);
   void nap(Clock::time_point now, Clock::time_point deadline);
 

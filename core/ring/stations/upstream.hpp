@@ -15,6 +15,8 @@ class Upstream {
   [[nodiscard]] Verdict judge(std::uint64_t sequence);
   /// After `wait`: asks the one waited for to wake `room_made` when it has released the block.
   void request_wake(std::uint64_t sequence) const noexcept;
+  /// After `wait`: takes the one waited for to have stalled.
+  void give_up() const noexcept;
   void probe() const noexcept { roster_.probe(); }
 
  private:

@@ -1,6 +1,6 @@
 #include "core/ring/stations/worker.hpp"
 
-#include "core/ring/stamped.hpp"
+#include "core/ring/stations/stall.hpp"
 
 namespace ringside::ring {
 
@@ -30,7 +30,16 @@ std::optional<std::uint64_t> Worker::frontier() {
     }
   }
   if (slowest_live) return slowest_live;
-  return furthest_left ? std::nullopt : furthest;
+  if (furthest && furthest_left && !has_block_in_hand(std::max(*furthest, oldest))) return {};
+  return furthest;
+}
+
+bool Worker::has_block_in_hand(std::uint64_t from) const {
+  const std::uint64_t end = std::min(region_->head(), from + region_->info().slots);
+  for (std::uint64_t sequence = from; sequence < end; ++sequence) {
+    if (look_up(sequence).fate() == Ownership::Fate::in_hand) return true;
+  }
+  return false;
 }
 
 Verdict Worker::judge(const Group::Entry& entry) noexcept {
@@ -46,30 +55,49 @@ Verdict Worker::judge(const Group::Entry& entry) noexcept {
   }
 }
 
-void Worker::finish(std::uint64_t sequence, bool intact) const noexcept {
-  Group::Entry entry = look_up(sequence);
-  if (entry.fate() != Ownership::Fate::in_hand || !entry.seen.is_of(self_)) return;
-  entry.change_to(entry.seen.ended(intact ? Ownership::Fate::done : Ownership::Fate::lost));
+bool Worker::decide(Group::Entry& entry, Verdict verdict) const noexcept {
+  const Ownership mine = Ownership::in_hand(entry.lap, self_, 1);
+  if (verdict == Verdict::take) return entry.change_to(mine);
+  return entry.change_to(
+      mine.ended(verdict == Verdict::skip ? Ownership::Fate::done : Ownership::Fate::lost));
 }
 
-Verdict Worker::review(std::uint64_t sequence) const noexcept {
+bool Worker::finish(std::uint64_t sequence, bool intact) const noexcept {
+  Group::Entry entry = look_up(sequence);
+  return entry.fate() == Ownership::Fate::in_hand && entry.seen.is_of(self_) &&
+         entry.change_to(entry.seen.ended(intact ? Ownership::Fate::done : Ownership::Fate::lost));
+}
+
+layout::Seat* Worker::owner_of(const Group::Entry& entry) const noexcept {
+  const std::uint32_t place = entry.seen.place();
+  if (entry.fate() != Ownership::Fate::in_hand || place == layout::producer_place ||
+      place >= layout::places || place == self_.place) {
+    return nullptr;
+  }
+  layout::Seat& seat = region_->seat(place);
+  const SeatState state = SeatState::of(seat);
+  return entry.seen.is_of({place, state.incarnation()}) && is_at_work(seat, state) ? &seat
+                                                                                   : nullptr;
+}
+
+Verdict Worker::review(std::uint64_t sequence, bool overwritten) const noexcept {
   using Fate = Ownership::Fate;
   Group::Entry entry = look_up(sequence);
   // The word was in hand, so if it reads as free a later lap has it.
-  if (entry.fate() == Fate::free || entry.seen.place() >= layout::places) return Verdict::miss;
+  if (entry.fate() == Fate::free) return Verdict::miss;
   if (entry.fate() != Fate::in_hand) return judge(entry);
-  const SeatState owner = SeatState::of(region_->seat(entry.seen.place()));
-  const bool garbage = entry.seen.place() == layout::producer_place || entry.seen.is_of(self_);
-  if (!garbage && owner.occupied() && entry.seen.is_of({entry.seen.place(), owner.incarnation()})) {
-    return Verdict::watch;
-  }
+  if (!overwritten && owner_of(entry) != nullptr) return Verdict::watch;
 
-  if (on_death_ == OnDeath::retry && entry.seen.attempts() < max_attempts_) {
+  if (!overwritten && on_death_ == OnDeath::retry && entry.seen.attempts() < max_attempts_) {
     const auto mine = Ownership::in_hand(entry.lap, self_, entry.seen.attempts() + 1);
     return entry.change_to(mine) ? Verdict::take : Verdict::watch;
   }
   const Fate fate = on_death_ == OnDeath::pass_on ? Fate::passed_on : Fate::lost;
   return entry.change_to(entry.seen.ended(fate)) ? Verdict::miss : Verdict::watch;
+}
+
+void Worker::give_up(std::uint64_t sequence) const noexcept {
+  if (layout::Seat* owner = owner_of(look_up(sequence))) give_up_on(*owner);
 }
 
 void Worker::probe() {

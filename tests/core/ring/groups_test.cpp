@@ -124,6 +124,45 @@ TEST_F(Groups, ANewWorkerDoesNotGoBackToADeathThatTheGroupHasGotOver) {
   EXPECT_EQ(attach({.group = "g"}).ledger(), Ledger{});
 }
 
+TEST_F(Groups, ADeadWorkersBlockIsRetriedEvenIfTheOthersHaveLeft) {
+  auto producer = create({.slots = 4});
+  {
+    const auto leaver = attach({.group = "g"});
+    publish(producer, 2);
+    kill_a_worker_on(0, {.group = "g"});
+  }
+  auto successor = attach({.group = "g"});
+  producer.finish();
+  EXPECT_THAT(take_until_end(successor), testing::UnorderedElementsAre(0, 1));
+}
+
+TEST_F(Groups, WhatOneWorkerSkipsForWantOfTheStageBeforeNoOtherTakes) {
+  auto producer = create({.slots = 4});
+  auto early = attach({.after = "first", .group = "g"});
+  auto late = attach({.after = "first", .group = "g"});
+  publish(producer, 2);
+  EXPECT_THAT(drain(early), IsEmpty());
+  auto first = attach({.name = "first", .from_start = true});
+  drain(first);
+  // Had it died with them, `early` would be past them already, and nobody would count them.
+  EXPECT_THAT(drain(late), IsEmpty());
+  EXPECT_EQ(late.ledger(), (Ledger{.skipped = 2}));
+}
+
+TEST_F(Groups, ABlockThatIsOverwrittenInAnothersHandHoldsNoLedgerBack) {
+  auto producer = create({.slots = 4, .overflow = Overflow::drop});
+  auto slow = attach({.every = 3, .group = "g"});
+  auto quick = attach({.every = 3, .group = "g"});
+  publish(producer, 4);
+  auto held = slow.next();
+  EXPECT_THAT(drain(quick), ElementsAre(3));
+  publish(producer);
+  producer.finish();
+  EXPECT_EQ(quick.next().status(), Status::ended);
+  EXPECT_EQ(quick.ledger(), (Ledger{.received = 1, .missed = 1, .skipped = 3}));
+  EXPECT_FALSE(held->release());
+}
+
 TEST_F(Groups, AWorkerThatIsStoppedCountsWhatItDidBehindAnothersBlock) {
   auto producer = create({.slots = 4});
   auto slow = attach({.group = "g"});

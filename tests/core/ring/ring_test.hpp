@@ -1,8 +1,10 @@
 #pragma once
 
 #include <gmock/gmock.h>
+#include <sys/stat.h>
 
 #include "core/ring/access.hpp"
+#include "core/ring/name.hpp"
 #include "tests/support/blocks.hpp"
 #include "tests/support/child.hpp"
 #include "tests/support/scratch.hpp"
@@ -31,6 +33,12 @@ class RingTest : public testing::Test {
       const auto ring = ring::Observer::find(name);
       return ring && ring->end() == End::running && ring->head() >= count;
     });
+  }
+  /// The bytes of memory that the ring's object takes.
+  [[nodiscard]] std::int64_t memory_taken() const {
+    struct stat object{};
+    ::stat(ring::path_of(name).c_str(), &object);
+    return object.st_blocks * 512;
   }
 
   RingName name;

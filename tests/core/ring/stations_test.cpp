@@ -1,9 +1,6 @@
-#include <sys/stat.h>
-
 #include <future>
 
 #include "core/ring/history.hpp"
-#include "core/ring/name.hpp"
 #include "tests/core/ring/ring_test.hpp"
 
 namespace ringside::test {
@@ -16,11 +13,6 @@ class Stations : public RingTest {
     ASSERT_TRUE(claim);
     fill_marked(claim->bytes(), producer.published());
     claim->commit();
-  }
-  [[nodiscard]] std::int64_t memory_taken() const {
-    struct stat object{};
-    ::stat(ring::path_of(name).c_str(), &object);
-    return object.st_blocks * 512;
   }
 };
 
@@ -180,6 +172,9 @@ TEST_F(Stations, OptionsThatContradictEachOtherAreRefused) {
   EXPECT_THAT(refusal({.delivery = Delivery::latest, .group = "g"}), HasSubstr("latest"));
   EXPECT_THAT(refusal({.name = "a", .after = "a"}), HasSubstr("after itself"));
   EXPECT_THAT(refusal({.group = "g", .on_death = OnDeath::discard}), HasSubstr("other rules"));
+  EXPECT_THAT(refusal({.every = 2, .group = "g"}), HasSubstr("the same `every`"));
+  EXPECT_THAT(refusal({.tags = {0}, .group = "g"}), HasSubstr("`tags`"));
+  EXPECT_THAT(refusal({.after = "a", .group = "g"}), HasSubstr("`after`"));
   EXPECT_THAT(refusal({.group = "h", .max_attempts = 16}), HasSubstr("1 to 15"));
   EXPECT_EQ(snapshot().consumers.size(), 1U);
 }
