@@ -53,9 +53,11 @@ class Supervisor {
         .pause = microseconds(below(300)),
         .seed = random_()};
     on_death_ = static_cast<OnDeath>(below(3));
-    group_ = make_shared_with_children<GroupTally>();
+    max_attempts_ = static_cast<std::uint32_t>(1 + below(3));
+    producer_waits_ = plan.ring.overflow == Overflow::block && plan.ring.stall_timeout == forever;
+    shared_ = make_shared_with_children<RunTally>();
     const auto tally = make_shared_with_children<Survivor<SourceTally>>();
-    test::Child source([&] { return run_source(ring_.str(), plan, *tally); });
+    test::Child source([&] { return run_source(ring_.str(), plan, *tally, *shared_); });
     const std::uint64_t last_run = run_ ? run_->info().run_id : 0;
     wait_for("the next run starts", [&] {
       run_ = ring::Observer::find(ring_);
@@ -88,10 +90,11 @@ class Supervisor {
                             .wait = static_cast<Wait>(1 + below(3)),
                             .from_start = below(8) == 0,
                             .if_gone = static_cast<IfGone>(below(2)),
-                            .on_death = on_death_};
-    const std::uint64_t kind = below(16);
-    if (kind < 4) options.group = "workers";
-    if (kind == 4) options.after = "workers";
+                            .on_death = on_death_,
+                            .max_attempts = max_attempts_};
+    const std::uint64_t kind = below(18);
+    if (kind < 4) options.group = workers;
+    if (kind == 4 || kind == 14) options.after = workers;
     if (kind == 5 && sinks_started_ > 1) options.after = std::to_string(sinks_started_ - 2);
     if (kind == 6 || kind == 7) options.delivery = Delivery::latest;
     if (kind == 7 || kind == 8) options.every = 2 + below(3);
@@ -99,15 +102,18 @@ class Supervisor {
     if (kind == 10 || kind == 11) options.urgent_first = true;
     if (kind >= 11 && kind <= 12 && options.delivery == Delivery::ordered)
       options.max_lag = below(9);
+    if (kind == 13)
+      options.select = [](const BlockView& block) { return block.tags[id_tag] % 3 == 0; };
     return options;
   }
 
   SinkProcess start_sink() {
-    const SinkPlan plan{image_, any_options(), below(2) == 0 ? 1 : 1 + below(20)};
+    SinkPlan plan{image_, any_options(), below(2) == 0 ? 1 : 1 + below(20)};
+    plan.never_lapped = producer_waits_ && plan.options.max_lag == 0;
     SinkProcess sink{.name = plan.options.name,
                      .tally = make_shared_with_children<Survivor<SinkTally>>()};
     sink.process = std::make_unique<test::Child>(
-        [&] { return run_sink(ring_.str(), plan, *sink.tally, *group_); });
+        [&] { return run_sink(ring_.str(), plan, *sink.tally, *shared_); });
     return sink;
   }
 
@@ -170,9 +176,10 @@ class Supervisor {
   /// For one that lived to the end.
   void check_worker(const SinkProcess& sink) const {
     const auto entry = entry_of(sink);
-    if (!entry || entry->group.empty() || entry->cursor > group_->blocks.size()) return;
-    const auto seen = std::span(group_->blocks).first(entry->cursor).subspan(entry->first);
-    const auto undone = std::ranges::count_if(seen, [](const auto& work) { return !work.begun; });
+    if (!entry || entry->group.empty() || entry->cursor > shared_->first_blocks.size()) return;
+    const auto seen = std::span(shared_->first_blocks).first(entry->cursor).subspan(entry->first);
+    const auto undone =
+        std::ranges::count_if(seen, [](const auto& work) { return work.attempts == 0; });
     require(static_cast<std::uint64_t>(undone) <= entry->ledger.missed,
             "a block that no worker did is counted as missed");
   }
@@ -193,7 +200,9 @@ class Supervisor {
   test::RingName ring_;
   ImageLayout image_;
   OnDeath on_death_ = OnDeath::retry;
-  std::shared_ptr<GroupTally> group_;
+  std::uint32_t max_attempts_ = 1;
+  bool producer_waits_ = false;
+  std::shared_ptr<RunTally> shared_;
   std::optional<ring::Observer> run_;
   std::uint64_t sinks_started_ = 0;
   std::uint64_t sink_kills_ = 0;

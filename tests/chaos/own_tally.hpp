@@ -47,13 +47,18 @@ struct SinkTally {
   std::uint64_t in_hand = 0;  ///< Frames whose release may be under way.
 };
 
-/// What the workers of the run's group have done with each of its first blocks.
-struct GroupTally {
+/// What the processes of one run tell each other behind the ring's back.
+struct RunTally {
+  /// What the workers of the run's group have done with a block.
   struct Work {
-    std::atomic<bool> begun;
+    std::atomic<std::uint8_t> attempts;
+    std::atomic<bool> finished;  ///< Set just before the release.
     std::atomic<std::uint8_t> releases;
   };
-  std::array<Work, std::size_t{1} << 20U> blocks;
+  std::array<Work, std::size_t{1} << 20U> first_blocks;
+  /// By consumer: one more than the first sequence that it has in hand, or 0.
+  std::array<std::atomic<std::uint64_t>, 64> in_hand;
+  std::atomic<std::uint64_t> urgent_until;  ///< One more than the last urgent sequence.
 };
 
 }  // namespace ringside::chaos
