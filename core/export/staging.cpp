@@ -92,7 +92,7 @@ Target Staging::target_of(const std::string& name) const {
   return {.path = folder_ / name, .name = in_quotes((out_.parent_path() / name).native())};
 }
 
-Target Staging::add_file(const std::string& name) {
+bool Staging::check_replaceable_file(const std::string& name) const {
   const fs::path destination = out_.parent_path() / name;
   std::error_code error;
   const fs::file_status status = fs::symlink_status(destination, error);
@@ -104,7 +104,18 @@ Target Staging::add_file(const std::string& name) {
                     in_quotes(destination.native()));
   }
   if (fs::exists(status) && !force_) throw already_there(destination);
+  return fs::exists(status);
+}
+
+Target Staging::add_file(const std::string& name) {
+  static_cast<void>(check_replaceable_file(name));
   return target_of(names_.emplace_back(name));
+}
+
+bool Staging::supersede(const std::string& name) {
+  if (!check_replaceable_file(name)) return false;
+  superseded_.push_back(name);
+  return true;
 }
 
 Target Staging::add_folder() {
@@ -153,6 +164,7 @@ std::vector<fs::path> Staging::commit() {
     }
     placed.push_back(destination);
   }
+  for (const std::string& name : superseded_) fs::remove(out_.parent_path() / name);
   return placed;
 }
 

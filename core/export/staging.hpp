@@ -32,6 +32,9 @@ class Staging {
   /// Throws if the destination has something of that name that may not be replaced.
   [[nodiscard]] Target add_file(const std::string& name);
   [[nodiscard]] Target add_folder();
+  /// Has `commit` remove the destination's file of that name. False if there is none; throws like
+  /// `add_file` if it may not be replaced.
+  bool supersede(const std::string& name);
 
   [[nodiscard]] std::uint64_t total_bytes() const;
   /// Moves all of it into place, and says where that is.
@@ -39,6 +42,8 @@ class Staging {
 
  private:
   [[nodiscard]] Target target_of(const std::string& name) const;
+  /// True if the destination has a file of that name. Throws unless it may be replaced.
+  [[nodiscard]] bool check_replaceable_file(const std::string& name) const;
   void empty_folder() const noexcept;
 
   std::filesystem::path out_;
@@ -46,6 +51,7 @@ class Staging {
   std::filesystem::path folder_;
   os::FileDescriptor lock_;
   std::vector<std::string> names_;
+  std::vector<std::string> superseded_;
 };
 
 /// The files of a folder export. Only a folder that has nothing else is ever replaced.

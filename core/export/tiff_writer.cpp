@@ -104,6 +104,11 @@ void write_tiff(Selection& selection, bool ome, Staging& staging) {
         pages >= selection.count() ? staging.file_name()
                                    : name_of_part(staging.file_name(), ome, targets.size() + 1)));
   }
+  if (targets.size() > 1) {
+    // The last parts of an earlier, longer export would pass for parts of this one.
+    std::uint64_t number = targets.size() + 1;
+    while (staging.supersede(name_of_part(staging.file_name(), ome, number))) ++number;
+  }
   TiffPart part{.selection = &selection, .facts = &facts};
   for (const Target& target : targets) {
     part.count = std::min(pages, selection.count() - part.position);

@@ -85,6 +85,28 @@ TEST_F(Export, SplitGivesClassicFilesWithinTheLimit) {
   EXPECT_EQ(numbers, all_numbers());
 }
 
+TEST_F(Export, SplitLeavesNoPartOfAnEarlierLongerExport) {
+  const recording::Reader reader = record();
+  const auto split = [&](std::uint64_t bytes, bool force) {
+    return export_recording(reader, folder_ / "a.tif",
+                            {.force = force, .split = true, .classic_tiff_bytes = bytes})
+        .files;
+  };
+  const auto longer = split(50'000, false);
+  ASSERT_GT(longer.size(), 4);
+  copy_file(longer[0], folder_ / "a_0099.tif");
+  EXPECT_EQ(split(100'000, true).size(), 3);
+  for (std::size_t part = 0; part < longer.size(); ++part)
+    EXPECT_EQ(exists(longer[part]), part < 3);
+  EXPECT_TRUE(exists(folder_ / "a_0099.tif"));
+
+  rename(longer[2], longer[3]);
+  remove(longer[0]);
+  remove(longer[1]);
+  EXPECT_THAT(test::error_of([&] { split(100'000, false); }), HasSubstr("a_0004.tif\" already"));
+  EXPECT_TRUE(exists(longer[3]));
+}
+
 TEST_F(Export, FileThatAppearsMeanwhileIsKeptAndNoPartIsLeft) {
   const recording::Reader reader = record();
   const Options options{
