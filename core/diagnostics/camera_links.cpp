@@ -8,6 +8,7 @@
 #include <map>
 #include <optional>
 
+#include "core/diagnostics/judge.hpp"
 #include "core/os/text.hpp"
 #include "core/os/units.hpp"
 
@@ -28,10 +29,9 @@ std::optional<std::uint64_t> kernel_number(const std::filesystem::path& file) {
 Finding check_socket_buffers(const std::filesystem::path& root) {
   const auto most = kernel_number(root / "proc/sys/net/core/rmem_max");
   if (!most) return {.name = "socket buffers", .text = "their limit cannot be seen from here"};
-  const bool ample = *most >= ample_socket_bytes;
-  return {
-      "socket buffers", ample, "a socket may hold " + format_size(*most),
-      ample ? "" : "a GigE Vision camera can lose packets: `sysctl -w net.core.rmem_max=67108864`"};
+  return judge("socket buffers", *most >= ample_socket_bytes,
+               "a socket may hold " + format_size(*most),
+               "a GigE Vision camera can lose packets: `sysctl -w net.core.rmem_max=67108864`");
 }
 
 Finding check_mtu(const std::filesystem::path& root) {
@@ -51,22 +51,20 @@ Finding check_mtu(const std::filesystem::path& root) {
   // Which port has the camera is not known, and the one to the site's network is rightly small.
   const bool jumbo =
       std::ranges::any_of(wired, [](const auto& port) { return port.second >= jumbo_mtu; });
-  return {"network MTU", jumbo, fmt::to_string(fmt::join(each, ", ")),
-          jumbo ? ""
-                : "a GigE Vision camera costs less CPU with jumbo frames: `ip link set PORT mtu "
-                  "9000` on its port"};
+  return judge("network MTU", jumbo, fmt::to_string(fmt::join(each, ", ")),
+               "a GigE Vision camera costs less CPU with jumbo frames: `ip link set PORT mtu "
+               "9000` on its port");
 }
 
 Finding check_usb_memory(const std::filesystem::path& root) {
   const auto limit = kernel_number(root / "sys/module/usbcore/parameters/usbfs_memory_mb");
   if (!limit) return {.name = "USB memory", .text = "this kernel has no USB"};
   const bool ample = *limit == 0 || *limit >= ample_usb_mebibytes;
-  return {
+  return judge(
       "USB memory", ample,
       *limit == 0 ? "transfers have no limit" : fmt::format("transfers may take {} MiB", *limit),
-      ample ? ""
-            : "a USB3 Vision camera can lose frames: `echo 1000 > "
-              "/sys/module/usbcore/parameters/usbfs_memory_mb`"};
+      "a USB3 Vision camera can lose frames: `echo 1000 > "
+      "/sys/module/usbcore/parameters/usbfs_memory_mb`");
 }
 
 }  // namespace

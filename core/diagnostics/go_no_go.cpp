@@ -9,6 +9,7 @@
 #include <random>
 
 #include "core/consumers/take.hpp"
+#include "core/diagnostics/judge.hpp"
 #include "core/frame/stream.hpp"
 #include "core/os/errors.hpp"
 #include "core/os/process.hpp"
@@ -61,25 +62,21 @@ double probe_disk(const std::filesystem::path& folder, std::uint64_t most) {
   return static_cast<double>(written) / to_seconds(Clock::now() - start);
 }
 
-Finding shot_finding(std::string name, bool ok, std::string text, std::string remedy) {
-  return {std::move(name), ok, std::move(text), ok ? "" : std::move(remedy)};
-}
-
 Finding check_ring_memory(const ShotPlan& plan, double slot_bytes, std::uint64_t memory) {
   const auto slots = static_cast<double>(plan.slots);
   const auto available = static_cast<double>(memory);
-  return shot_finding("memory", slots * slot_bytes <= available,
-                      fmt::format("{} slots take {} and hold {}; {} is available",
-                                  format_count(plan.slots), size_text(slots * slot_bytes),
-                                  time_text(slots / plan.rate_hz), format_size(memory)),
-                      fmt::format("use at most {} slots, or free memory and enlarge /dev/shm",
-                                  static_cast<std::uint64_t>(available / slot_bytes)));
+  return judge("memory", slots * slot_bytes <= available,
+               fmt::format("{} slots take {} and hold {}; {} is available",
+                           format_count(plan.slots), size_text(slots * slot_bytes),
+                           time_text(slots / plan.rate_hz), format_size(memory)),
+               fmt::format("use at most {} slots, or free memory and enlarge /dev/shm",
+                           static_cast<std::uint64_t>(available / slot_bytes)));
 }
 
 Finding check_disk_space(double needed, double data_rate, std::optional<std::uint64_t> space) {
   if (!space) return {"disk space", true, "the file system does not say how much is free"};
   const auto available = static_cast<double>(*space);
-  return shot_finding(
+  return judge(
       "disk space", needed <= available,
       fmt::format("the shot takes {}; the disk has {} above its reserve, enough for {}",
                   size_text(needed), format_size(*space), time_text(available / data_rate)),
@@ -137,16 +134,15 @@ GoNoGo judge_shot(const ShotPlan& plan, const Resources& resources) {
   result.checks.push_back(check_ring_memory(plan, slot_bytes, resources.memory));
   result.checks.push_back(
       check_disk_space((pre + duration) * data_rate, data_rate, resources.disk_space));
-  result.checks.push_back(shot_finding(
+  result.checks.push_back(judge(
       "pre-trigger", for_pre <= plan.slots,
       for_pre == 0 ? "none is asked for"
                    : fmt::format("{} before the trigger takes {} of the {} slots", time_text(pre),
                                  format_count(for_pre), format_count(plan.slots)),
       more_slots));
   if (disk_rate <= 0) {
-    result.checks.push_back(
-        shot_finding("disk speed", false, resources.disk_problem,
-                     "choose a folder that you may write to, on a disk with room"));
+    result.checks.push_back(judge("disk speed", false, resources.disk_problem,
+                                  "choose a folder that you may write to, on a disk with room"));
     return result;
   }
 
@@ -160,7 +156,7 @@ GoNoGo judge_shot(const ShotPlan& plan, const Resources& resources) {
         format_count(rounded_up(backlog)), time_text(result.flush_seconds));
   }
   result.checks.push_back(
-      shot_finding("disk speed", backlog == 0 || needed <= plan.slots, text, more_slots));
+      judge("disk speed", backlog == 0 || needed <= plan.slots, text, more_slots));
   return result;
 }
 

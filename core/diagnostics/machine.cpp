@@ -10,6 +10,7 @@
 #include <map>
 #include <set>
 
+#include "core/diagnostics/judge.hpp"
 #include "core/os/units.hpp"
 #include "core/ring/name.hpp"
 #include "core/ring/observer.hpp"
@@ -21,10 +22,6 @@ namespace fs = std::filesystem;
 
 /// The most that a ring takes by default.
 constexpr std::uint64_t usual_ring_bytes = std::uint64_t{1} << 30U;
-
-Finding judge(std::string name, bool ok, std::string text, std::string remedy) {
-  return {std::move(name), ok, std::move(text), ok ? "" : std::move(remedy)};
-}
 
 std::string first_word_of(const fs::path& file) {
   std::string word;

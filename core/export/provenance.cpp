@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/os/text.hpp"
+#include "core/recording/utc.hpp"
 
 namespace ringside::exports {
 
@@ -31,17 +32,7 @@ Facts provenance_of(const Selection& selection) {
   return facts;
 }
 
-std::string utc_text(Duration since_epoch) {
-  constexpr std::int64_t billion = 1'000'000'000;
-  const auto seconds = std::chrono::floor<std::chrono::seconds>(since_epoch);
-  const auto days = std::chrono::floor<std::chrono::days>(seconds);
-  const std::chrono::year_month_day date{std::chrono::sys_days(days)};
-  const std::chrono::hh_mm_ss time(seconds - days);
-  return fmt::format("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}.{:09}Z", static_cast<int>(date.year()),
-                     static_cast<unsigned>(date.month()), static_cast<unsigned>(date.day()),
-                     time.hours().count(), time.minutes().count(), time.seconds().count(),
-                     ((since_epoch.count() % billion) + billion) % billion);
-}
+std::string utc_text(Duration since_epoch) { return recording::format_utc(since_epoch, 9); }
 
 std::string seconds_text(Duration time) {
   constexpr std::int64_t billion = 1'000'000'000;

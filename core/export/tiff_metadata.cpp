@@ -4,6 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "core/recording/utc.hpp"
+
 namespace ringside::exports {
 namespace {
 
@@ -71,9 +73,9 @@ std::string ome_opening(const TiffPart& part) {
       R"(<?xml version="1.0" encoding="UTF-8"?><OME xmlns="{0}" )"
       R"(xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance" )"
       R"(xsi:schemaLocation="{0} {0}/ome.xsd" Creator="Ringside"><Image ID="Image:0" Name="{1}">)"
-      R"(<AcquisitionDate>{2}Z</AcquisitionDate>)",
+      R"(<AcquisitionDate>{2}</AcquisitionDate>)",
       schema, shot ? fmt::format("shot {}", *shot) : "recording",
-      utc_text(selection.reader().time_base().zero_utc).substr(0, 23));
+      recording::format_utc(selection.reader().time_base().zero_utc, 3));
   xml += fmt::format(
       R"(<Pixels ID="Pixels:0" DimensionOrder="XYCZT" Type="{}" SignificantBits="{}" )"
       R"(BigEndian="false" Interleaved="{}" SizeX="{}" SizeY="{}" SizeZ="1" SizeC="{}" SizeT="{}")",

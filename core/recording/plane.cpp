@@ -3,11 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstring>
 
 #include "core/frame/cut_layout.hpp"
 #include "core/os/errors.hpp"
 #include "core/os/text.hpp"
 #include "core/recording/format.hpp"
+#include "core/recording/wrapping.hpp"
 
 namespace ringside::recording {
 
@@ -45,14 +47,12 @@ FrameRecord Plane::narrow(const FrameRecord& cut, const SegmentReader& segments)
     own = frame::read_plane_record(bytes, cut.stamp.host_time);
   }
   if (!own) return {.index = cut.index, .known = false, .image = stream_.image};
-  // Times from a file can be anything, so their arithmetic wraps instead of overflowing.
-  const auto word = [](Duration span) { return static_cast<std::uint64_t>(span.count()); };
-  const std::uint64_t later =
-      word(own->stamp.host_time.time_since_epoch()) - word(cut.stamp.host_time.time_since_epoch());
+  const Duration later = wrapped_difference(own->stamp.host_time.time_since_epoch(),
+                                            cut.stamp.host_time.time_since_epoch());
   FrameRecord plane = cut;
   plane.stamp = own->stamp;
-  plane.utc = Duration(word(cut.utc) + later);
-  plane.shot_time = Duration(word(cut.shot_time) + later);
+  plane.utc = wrapped_sum(cut.utc, later);
+  plane.shot_time = wrapped_sum(cut.shot_time, later);
   plane.checksum = own->checksum;
   plane.image = stream_.image;
   return plane;
@@ -78,7 +78,7 @@ bool Plane::read_part(const Storage& cut, const SegmentReader& segments, std::ui
     const FrameRecord whole{.image = carrier_, .storage = cut};
     std::vector<std::byte> bytes(carrier_.size());
     segments.read({&whole, 1}, bytes, {&integrity, 1});
-    std::ranges::copy(std::span(bytes).subspan(offset, part.size()), part.begin());
+    std::memcpy(part.data(), &bytes[offset], part.size());
   }
   return integrity != Integrity::missing;
 }

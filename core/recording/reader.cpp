@@ -9,18 +9,10 @@
 #include "core/recording/index_reader.hpp"
 #include "core/recording/plane.hpp"
 #include "core/recording/segment_reader.hpp"
+#include "core/recording/wrapping.hpp"
 
 namespace ringside::recording {
 namespace {
-
-// Times from a file can be anything, so their arithmetic wraps instead of overflowing.
-Duration wrapped_sum(Duration a, Duration b) noexcept {
-  return Duration(static_cast<std::uint64_t>(a.count()) + static_cast<std::uint64_t>(b.count()));
-}
-
-Duration wrapped_difference(Duration a, Duration b) noexcept {
-  return Duration(static_cast<std::uint64_t>(a.count()) - static_cast<std::uint64_t>(b.count()));
-}
 
 std::filesystem::path folder_of_recording(const std::filesystem::path& path) {
   std::error_code error;

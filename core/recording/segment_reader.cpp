@@ -1,6 +1,7 @@
 #include "core/recording/segment_reader.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 #include "core/recording/codec.hpp"
 #include "core/recording/disk.hpp"
@@ -127,7 +128,7 @@ Integrity SegmentReader::read_encoded(const FrameRecord& frame, std::span<std::b
   std::vector<std::byte> planes(storage.raw_size > pixels.size() ? storage.raw_size : 0);
   const std::span<std::byte> raw = planes.empty() ? pixels : planes;
   if (!decode(storage.codec, frame.image.format, stored, raw)) return fail(Integrity::corrupt);
-  if (!planes.empty()) std::ranges::copy(raw.first(pixels.size()), pixels.begin());
+  if (!planes.empty()) std::memcpy(pixels.data(), raw.data(), pixels.size());
   return checksum(raw) == frame.checksum ? Integrity::intact : Integrity::corrupt;
 }
 

@@ -60,15 +60,19 @@ std::optional<Duration> parse_iso(std::string text) {
 
 }  // namespace
 
-std::string format_utc(Duration since_epoch) {
-  const auto micros = std::chrono::floor<std::chrono::microseconds>(since_epoch);
-  const auto seconds = std::chrono::floor<std::chrono::seconds>(micros);
-  const std::time_t whole = seconds.count();
-  std::tm parts{};
-  ::gmtime_r(&whole, &parts);
-  return fmt::format("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}.{:06}Z", parts.tm_year + 1900,
-                     parts.tm_mon + 1, parts.tm_mday, parts.tm_hour, parts.tm_min, parts.tm_sec,
-                     (micros - seconds).count());
+std::string format_utc(Duration since_epoch, std::size_t decimals) {
+  constexpr std::int64_t billion = 1'000'000'000;
+  const auto seconds = std::chrono::floor<std::chrono::seconds>(since_epoch);
+  const auto days = std::chrono::floor<std::chrono::days>(seconds);
+  const std::chrono::year_month_day date{std::chrono::sys_days(days)};
+  const std::chrono::hh_mm_ss time(seconds - days);
+  std::string text =
+      fmt::format("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}.{:09}", static_cast<int>(date.year()),
+                  static_cast<unsigned>(date.month()), static_cast<unsigned>(date.day()),
+                  time.hours().count(), time.minutes().count(), time.seconds().count(),
+                  ((since_epoch.count() % billion) + billion) % billion);
+  text.resize(text.size() - 9 + decimals);
+  return text + 'Z';
 }
 
 std::optional<Duration> parse_utc(std::string_view text) {
