@@ -22,7 +22,7 @@ target_link_libraries(ringside-bench PRIVATE ringside_cli ringside_bench)
 if(RINGSIDE_MEDIA)
   add_executable(ringside-media main.cpp)
   ringside_product_sources(ringside-media media_commands)
-  target_link_libraries(ringside-media PRIVATE ringside_cli ringside_grabber ringside_clips ringside_export)
+  target_link_libraries(ringside-media PRIVATE ringside_cli ringside_drivers ringside_export)
 endif()
 
 if(RINGSIDE_CONSOLE)

@@ -14,10 +14,13 @@
 namespace ringside::grabber {
 namespace {
 
+std::uint64_t slot_bytes_of(const SourceInfo& source) {
+  return frame::slot_bytes(source.stream.image, source.alignment, source.spare_bytes);
+}
+
 std::uint64_t choose_slots(const SourceInfo& source, const GrabOptions& options) {
   if (options.slots) return *options.slots;
-  const std::uint64_t bytes =
-      frame::slot_bytes(source.stream.image, source.alignment, source.spare_bytes);
+  const std::uint64_t bytes = slot_bytes_of(source);
   if (options.arena_size) return std::max<std::uint64_t>(2, *options.arena_size / bytes);
   // A ring of this name that is about to be replaced gives its memory back first.
   std::error_code absent;
@@ -31,6 +34,13 @@ std::uint64_t choose_slots(const SourceInfo& source, const GrabOptions& options)
   return frame::default_slots(needs);
 }
 
+/// A driver knows its buffers by address, so blocks must lie in the same places on every lap.
+std::uint64_t choose_arena(const SourceInfo& source, const GrabOptions& options) {
+  const std::uint64_t arena = options.arena_size.value_or(0);
+  const std::uint64_t slot = slot_bytes_of(source);
+  return source.open_claims != 0 && arena > slot ? arena / slot * slot : arena;
+}
+
 FrameProducer create_ring(const SourceInfo& source, const GrabOptions& options,
                           const std::stop_token& stop, const Notices& notices) {
   const auto on_progress = [&](std::uint64_t done, std::uint64_t total) {
@@ -39,7 +49,7 @@ FrameProducer create_ring(const SourceInfo& source, const GrabOptions& options,
   };
   return FrameProducer::create(options.ring, source.stream,
                                {.slots = choose_slots(source, options),
-                                .arena_size = options.arena_size.value_or(0),
+                                .arena_size = choose_arena(source, options),
                                 .overflow = options.overflow.value_or(source.overflow),
                                 .stall_timeout = options.stall_timeout,
                                 .alignment = source.alignment,

@@ -52,10 +52,18 @@ endif()
 
 if(RINGSIDE_MEDIA)
   add_subdirectory(grabber/producer)
-  ringside_tests(grabber grabber/sources ringside_grabber)
+  ringside_tests(grabber grabber/sources ringside_without_aravis)
   ringside_sources(grabber_tests grabber/cameras)
   ringside_tests(export core/export ringside_export tiff)
   ringside_test_program(clip_reader tools/clip_reader ringside_clips)
+endif()
+if(TARGET ringside-media)
+  # What -DRINGSIDE_ARAVIS=OFF builds, for the price of a link.
+  add_executable(media_without_aravis $<TARGET_OBJECTS:ringside-media>)
+  target_link_libraries(media_without_aravis
+    PRIVATE ringside_cli ringside_without_aravis ringside_export)
+  set_target_properties(media_without_aravis
+    PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 endif()
 
 if(RINGSIDE_CONSOLE)
@@ -68,7 +76,7 @@ find_package(iceoryx_posh QUIET)
 if(RINGSIDE_CONSOLE AND iceoryx_posh_FOUND)
   file(GLOB peers bench/peers/*.cpp)
   add_library(linted_only OBJECT EXCLUDE_FROM_ALL ${peers} bench/busy_probe.cpp
-    ../docs/examples/project/brightest.cpp ../grabber/without_aravis/drivers.cpp)
+    ../docs/examples/project/brightest.cpp)
   ringside_sources(linted_only)
   target_link_libraries(linted_only PRIVATE ringside_internals iceoryx_posh::iceoryx_posh)
   set_target_properties(linted_only PROPERTIES UNITY_BUILD OFF)

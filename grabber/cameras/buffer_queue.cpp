@@ -53,7 +53,7 @@ void BufferQueue::start(std::byte* first_block) {
     depth_ = std::min(depth_, lendable);
   }
   announce_scratch();
-  if (copy_reason_.empty() && facts.announces_buffers) announce_ring(first_block);
+  if (copy_reason_.empty()) announce_ring(first_block);
   refill();
   camera_.start();
 }
@@ -73,7 +73,7 @@ void BufferQueue::announce_scratch() {
 void BufferQueue::announce_ring(std::byte* first_block) {
   const std::uint64_t step = whole_pages(run_.ring().max_size);
   if (first_block == nullptr || run_.ring().arena_size % step != 0) {
-    fall_back(fmt::format("--arena is no multiple of {} bytes", step));
+    fall_back("the ring's blocks have no fixed places");
     return;
   }
   try {

@@ -28,7 +28,6 @@ struct CameraFacts {
   std::uint64_t buffer_bytes = 0;  ///< What the driver needs, which may be more than the images.
   std::uint32_t frames_per_buffer = 1;
   std::size_t least_buffers = 2;
-  bool announces_buffers = false;  ///< The driver must know all memory before it starts.
   bool ids_skip_zero = false;
   bool answers_probes = true;
   std::uint64_t tick_hz = 0;  ///< Of its clock; 0 if it does not say.
@@ -57,6 +56,7 @@ struct FilledBuffer {
 };
 
 inline constexpr std::string_view fault_too_large = "too_large";
+inline constexpr std::string_view fault_not_an_image = "not_an_image";
 
 /// The layout of a buffer whose driver says that each row is followed by `padding` bytes. Rows of
 /// packed pixels may end on a whole byte without counting as padded: only `expected` tells.
@@ -79,6 +79,7 @@ class Camera {
   [[nodiscard]] virtual const CameraFacts& facts() const noexcept = 0;
 
   // The stream. A buffer is `buffer_bytes` long. All but `release_buffers` throw when refused.
+  /// Drivers must know all their memory before they start.
   virtual void announce(std::byte* buffer) = 0;
   /// Announces `buffer`, or, for a driver that takes no memory of ours, returns one of its own.
   virtual std::byte* provide(std::byte* buffer) = 0;

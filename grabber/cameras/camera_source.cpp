@@ -7,7 +7,7 @@
 #include "core/os/text.hpp"
 #include "core/os/units.hpp"
 #include "grabber/cameras/buffer_queue.hpp"
-#include "grabber/cameras/link.hpp"
+#include "grabber/cameras/supervisor.hpp"
 #include "grabber/sources/details.hpp"
 
 namespace ringside::grabber {
@@ -79,9 +79,9 @@ class CameraSource final : public Source {
                         .rate_hz = rate_hz,
                         .source = valid_utf8(link_.request.source),
                         .profile = profile.name,
-                        .details = details_text({{"camera", describe_camera(link_)}}, profile)},
+                        .details = details_text({{"camera", link_.describe()}}, profile)},
              .overflow = Overflow::drop,
-             .alignment = in_place && facts.announces_buffers ? driver_alignment : 64,
+             .alignment = in_place ? driver_alignment : 64,
              .spare_bytes = in_place ? facts.buffer_bytes - facts.image.size() : 0,
              .open_claims = in_place ? link_.depth : facts.frames_per_buffer,
              .settings = link_.settings.values};
@@ -106,19 +106,6 @@ class CameraSource final : public Source {
 };
 
 }  // namespace
-
-nlohmann::json describe_camera(const CameraLink& link) {
-  const CameraIdentity& identity = link.facts.identity;
-  const std::uint64_t tick_hz = link.facts.tick_hz;
-  return {{"vendor", identity.vendor},
-          {"model", identity.model},
-          {"serial", identity.serial},
-          {"transport", identity.transport},
-          {"address", identity.address},
-          {"tick_hz", tick_hz != 0 ? nlohmann::json(tick_hz) : nlohmann::json()},
-          {"ptp", link.settings.ptp.empty() ? nlohmann::json() : nlohmann::json(link.settings.ptp)},
-          {"settings", link.settings.values}};
-}
 
 std::unique_ptr<Source> open_camera(const SourceRequest& request, const Notices& notices,
                                     Connect connect) {

@@ -10,6 +10,47 @@
 #include "core/os/units.hpp"
 
 namespace ringside::grabber {
+namespace {
+
+constexpr std::string_view fault_other_layout = "other_layout";
+
+/// True if the two differ at most in padding, packing and the order of red and blue.
+bool same_samples(const ImageLayout& left, const ImageLayout& right) {
+  if (left == right) return true;
+  if (!frame::is_valid(left) || left.width != right.width || left.height != right.height) {
+    return false;
+  }
+  const auto samples_of = [](PixelFormat format) {
+    const frame::FormatTraits& traits = frame::traits_of(format);
+    return std::tuple(traits.sample, traits.channels, traits.depth,
+                      traits.colour == frame::Colour::bgr ? frame::Colour::rgb : traits.colour);
+  };
+  return samples_of(left.format) == samples_of(right.format);
+}
+
+std::string explain_fault(std::string_view fault, const ImageLayout& came,
+                          const ImageLayout& expected) {
+  if (fault == fault_not_an_image) {
+    return "a buffer held no plain image and was dropped: turn off the camera's compression, "
+           "chunks, multi-part or GenDC mode";
+  }
+  if (fault != fault_other_layout) {
+    return fmt::format(
+        "a frame came damaged ({}) and was dropped: check the link, and run `ringside doctor`",
+        fault);
+  }
+  const auto in_words = [](const ImageLayout& image) {
+    const std::string_view name = to_string(image.format);
+    return fmt::format("{}x{} {}", image.width, image.height,
+                       name.empty() ? "in an unknown format" : name);
+  };
+  return fmt::format(
+      "a frame came as {}, not as {}, and was dropped: make the camera, the frame grabber and the "
+      "profile agree",
+      in_words(came), in_words(expected));
+}
+
+}  // namespace
 
 Intake::Intake(Run& run, CameraFacts facts, std::optional<frame::EmbeddedCounter> counter)
     : run_(run), facts_(std::move(facts)), counter_(counter), ids_(facts_.ids_skip_zero) {}
@@ -29,10 +70,7 @@ void Intake::take_by_copy(const FilledBuffer& buffer, Clock::time_point arrived)
 std::string_view Intake::fault_of(const FilledBuffer& buffer) const {
   if (!buffer.fault.empty()) return buffer.fault;
   const ImageLayout& image = buffer.image;
-  if (image.width != facts_.image.width || image.height != facts_.image.height ||
-      image.format != facts_.image.format || !frame::is_valid(image)) {
-    return "other_layout";
-  }
+  if (!same_samples(image, facts_.image)) return fault_other_layout;
   const std::uint64_t step = facts_.buffer_bytes / facts_.frames_per_buffer;
   const std::uint64_t held = std::min<std::uint64_t>(buffer.filled, facts_.buffer_bytes);
   const std::uint64_t needed = ((facts_.frames_per_buffer - 1) * step) + image.size();
@@ -55,10 +93,7 @@ bool Intake::admit(const FilledBuffer& buffer, Clock::time_point arrived) {
   ids_.pass();
   if (may_report("incomplete", arrived)) {
     run_.report(ring::Severity::alarm, "incomplete",
-                fmt::format("a frame came damaged ({}) and was dropped: check the link, and run "
-                            "`ringside doctor`",
-                            fault),
-                next_id_);
+                explain_fault(fault, buffer.image, facts_.image), next_id_);
   }
   const std::uint64_t before = run_.offered();
   const bool too_large = fault == fault_too_large;
@@ -119,8 +154,9 @@ void Intake::place(const FilledBuffer& buffer, std::uint32_t part, std::span<std
   if (same_rows && from == pixels.data()) return;
   if ((!same_rows || buffer.memory == pixels.data()) && !std::exchange(warned_of_moving_, true)) {
     run_.report(ring::Severity::warning, "copy",
-                "the camera lays its rows out otherwise than it said, so each frame is moved into "
-                "place: turn off its padding or leading chunks to avoid the cost");
+                "the pixels lie otherwise than the camera said, so each frame is moved into place: "
+                "to avoid the cost, turn off padding, leading chunks and the frame grabber's "
+                "unpacking");
   }
   if (same_rows) {
     std::memmove(pixels.data(), from, pixels.size());

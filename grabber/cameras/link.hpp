@@ -15,12 +15,11 @@ struct CameraLink {
   CameraFacts facts{};               ///< Of the first connection, which the ring was made for.
   CameraSettings settings{};
   std::size_t depth = 0;
+
+  /// So that a camera that comes back is set as it was when it went.
+  void remember(const frame::Feature& feature);
+  /// The camera's identity, clock and settings, as recordings and results hold them.
+  [[nodiscard]] nlohmann::json describe() const;
 };
-
-/// Streams the camera into the run until it ends, watching over it and taking requests.
-void supervise(CameraLink& link, Run& run);
-
-/// The camera's identity, clock and settings, as recordings and results hold them.
-[[nodiscard]] nlohmann::json describe_camera(const CameraLink& link);
 
 }  // namespace ringside::grabber

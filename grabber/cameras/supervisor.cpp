@@ -1,3 +1,5 @@
+#include "grabber/cameras/supervisor.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -8,7 +10,6 @@
 #include "core/os/text.hpp"
 #include "core/os/units.hpp"
 #include "grabber/cameras/buffer_queue.hpp"
-#include "grabber/cameras/link.hpp"
 
 namespace ringside::grabber {
 namespace {
@@ -149,23 +150,10 @@ class Supervisor {
       mailbox_.reply({.text = outcome.error->what()});
       return;
     }
-    if (outcome.holds_value) remember(asked);
+    if (outcome.holds_value) link_.remember(asked);
     adopt(std::move(outcome.settings));
     const auto value = link_.settings.values.find(asked.name);
     mailbox_.reply({.ok = true, .text = value != link_.settings.values.end() ? value->second : ""});
-  }
-
-  /// So that a camera that comes back is set as it was when it went.
-  void remember(const frame::Feature& feature) {
-    auto& features = link_.request.profile.features;
-    for (auto earlier = features.end(); earlier != features.begin();) {
-      if ((--earlier)->name == feature.name) {
-        earlier = features.erase(earlier);
-      } else if (earlier->name.ends_with("Selector") || feature.name.ends_with("Selector")) {
-        break;
-      }
-    }
-    features.push_back(feature);
   }
 
   /// Logs every value that has changed, those that followed from another too.
@@ -258,7 +246,7 @@ class Supervisor {
     intake_.count_outage(now_);
     show();
     log_drift();
-    nlohmann::json& camera = run_.summary()["camera"] = describe_camera(link_);
+    nlohmann::json& camera = run_.summary()["camera"] = link_.describe();
     camera.update(intake_.faults());
     camera.update({{"drift_ppm", drift()}, {"copied", copied_}, {"disconnects", disconnects_}});
   }

@@ -1,8 +1,10 @@
 #include <algorithm>
+#include <unordered_map>
 
 #include "core/os/errors.hpp"
 #include "core/os/text.hpp"
 #include "grabber/genicam/aravis.hpp"
+#include "grabber/genicam/image_features.hpp"
 #include "grabber/genicam/setup.hpp"
 
 namespace ringside::grabber {
@@ -49,9 +51,10 @@ class AravisCamera final : public Camera {
   AravisCamera(const std::string& id, const SourceRequest& request)
       : device_(take_control(id)), setup_(Features(device_.get(), "the camera"), request) {
     const Features& features = setup_.features();
-    const auto image = image_of(features);
+    format_ = format_of(features).value_or(format_);
+    const auto image = image_of(features, format_.format);
     const auto payload = features.integer("PayloadSize");
-    if (!image || !payload || *payload <= 0) {
+    if (format_.format == PixelFormat{} || !image || !payload || *payload <= 0) {
       throw failure(
           "the camera does not give its Width, Height, PixelFormat and PayloadSize: check that it "
           "is an image camera");
@@ -72,16 +75,26 @@ class AravisCamera final : public Camera {
   ~AravisCamera() override {
     if (started_ && !gone_) setup_.stop();
     // Aravis complains of closing a stream whose thread has stopped.
-    if (released_) arv_stream_start_thread(stream_.get());
+    if (released_ && stream_) arv_stream_start_thread(stream_.get());
   }
 
   [[nodiscard]] const CameraFacts& facts() const noexcept override { return facts_; }
 
-  void announce(std::byte* /*buffer*/) override {}
-  std::byte* provide(std::byte* buffer) override { return buffer; }
+  /// Aravis's USB stream remembers where to write by the address of the ArvBuffer. A new one in
+  /// the place of a freed one would have its frame written over an older frame.
+  void announce(std::byte* buffer) override {
+    buffers_[buffer].reset(arv_buffer_new(facts_.buffer_bytes, buffer));
+  }
+
+  std::byte* provide(std::byte* buffer) override {
+    announce(buffer);
+    return buffer;
+  }
 
   void queue(std::byte* buffer) override {
-    arv_stream_push_buffer(stream_.get(), arv_buffer_new(facts_.buffer_bytes, buffer));
+    const auto found = buffers_.find(buffer);
+    if (found == buffers_.end()) throw failure("the block was not announced to it");
+    arv_stream_push_buffer(stream_.get(), g_object_ref(found->second.get()));
   }
 
   void start() override {
@@ -98,7 +111,14 @@ class AravisCamera final : public Camera {
   }
 
   void release_buffers() noexcept override {
-    if (!std::exchange(released_, true)) arv_stream_stop_thread(stream_.get(), TRUE);
+    if (std::exchange(released_, true)) return;
+    // Closing a GigE stream waits for the camera, so it is left to the destructor. A USB stream
+    // must not start again there: with its camera unplugged, Aravis divides by zero.
+    if (gige() != nullptr) {
+      arv_stream_stop_thread(stream_.get(), TRUE);
+    } else {
+      stream_.reset();
+    }
   }
 
   CameraSettings settings() override { return setup_.settings(); }
@@ -178,7 +198,7 @@ class AravisCamera final : public Camera {
          type != ARV_BUFFER_PAYLOAD_TYPE_EXTENDED_CHUNK_DATA &&
          type != ARV_BUFFER_PAYLOAD_TYPE_MULTIPART) ||
         arv_buffer_get_n_parts(buffer) == 0) {
-      filled.fault = "not_an_image";
+      filled.fault = fault_not_an_image;
       return filled;
     }
     filled.id = arv_buffer_get_frame_id(buffer);
@@ -189,7 +209,7 @@ class AravisCamera final : public Camera {
     arv_buffer_get_image_padding(buffer, &row_padding, nullptr);
     filled.image = padded({static_cast<std::uint32_t>(arv_buffer_get_image_width(buffer)),
                            static_cast<std::uint32_t>(arv_buffer_get_image_height(buffer)),
-                           static_cast<PixelFormat>(arv_buffer_get_image_pixel_format(buffer))},
+                           format_.meaning_of(arv_buffer_get_image_pixel_format(buffer))},
                           static_cast<std::uint32_t>(row_padding), facts_.image);
     filled.offset = static_cast<std::size_t>(
         static_cast<const std::byte*>(arv_buffer_get_image_data(buffer, nullptr)) - filled.memory);
@@ -198,7 +218,9 @@ class AravisCamera final : public Camera {
 
   Owned<ArvDevice> device_;
   CameraSetup setup_;
+  std::unordered_map<std::byte*, Owned<ArvBuffer>> buffers_;
   Owned<ArvStream> stream_;
+  NumberedFormat format_;
   CameraFacts facts_;
   bool started_ = false;
   bool released_ = false;

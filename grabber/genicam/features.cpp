@@ -118,6 +118,15 @@ std::optional<std::string> Features::get(std::string_view name) const {
   return node != nullptr ? FeatureNode(node).value() : std::nullopt;
 }
 
+std::optional<std::string> Features::get_if_readable(std::string_view name) const {
+  try {
+    return get(name);
+  } catch (const Error&) {
+    static_cast<void>(get("Width"));  // Throws if it is the device that has gone.
+    return std::nullopt;
+  }
+}
+
 std::optional<double> Features::number(std::string_view name) const {
   const std::string text = get(name).value_or("");
   double value = 0;

@@ -15,6 +15,7 @@ class Features {
   Features(ArvDevice* device, std::string owner) noexcept
       : device_(device), owner_(std::move(owner)) {}
 
+  [[nodiscard]] const std::string& owner() const noexcept { return owner_; }
   [[nodiscard]] bool described() const noexcept { return device_ != nullptr; }
   [[nodiscard]] bool has(std::string_view name) const { return find(name) != nullptr; }
   /// Throws `bad_input` unless `has`.
@@ -23,6 +24,8 @@ class Features {
 
   /// Nothing if there is no such feature or it has no value now. Throws if the device fails.
   [[nodiscard]] std::optional<std::string> get(std::string_view name) const;
+  /// For what is only shown: it throws only if the device has gone.
+  [[nodiscard]] std::optional<std::string> get_if_readable(std::string_view name) const;
   [[nodiscard]] std::optional<double> number(std::string_view name) const;
   /// Of an integer or an enumeration.
   [[nodiscard]] std::optional<std::int64_t> integer(std::string_view name) const;

@@ -29,16 +29,6 @@ bool is_fixed_while_running(std::string_view name) {
                              [&](std::string_view start) { return name.starts_with(start); });
 }
 
-/// For what is only shown: a feature that cannot be read must not stop the run.
-std::optional<std::string> value_if_readable(const Features& features, std::string_view name) {
-  try {
-    return features.get(name);
-  } catch (const Error&) {
-    static_cast<void>(features.get("Width"));  // Throws if it is the camera that has gone.
-    return std::nullopt;
-  }
-}
-
 }  // namespace
 
 void apply_in_order(const Features& features, const std::vector<frame::Feature>& steps) {
@@ -69,8 +59,7 @@ CameraSetup::CameraSetup(Features features, const SourceRequest& request)
   } else if (!profile_.features.empty() || profile_.exposure || profile_.gain) {
     throw bad_input(
         "the camera has no GenICam description, so its exposure, gain and features cannot be set "
-        "by "
-        "name: use the profile's [serial] and [gentl] tables");
+        "by name: use the profile's [serial] and [gentl] tables");
   }
 }
 
@@ -87,7 +76,7 @@ void CameraSetup::apply(const SourceRequest& request) {
   }
   apply_in_order(features_, steps.settings);
   if (request.unpaced) {
-    features_.try_set({"AcquisitionFrameRateEnable", "true"});
+    for (const frame::Feature& step : rate_switches(true)) features_.try_set(step);
     if (const auto limits = features_.limits("AcquisitionFrameRate")) {
       features_.try_set({"AcquisitionFrameRate", fmt::to_string(limits->second)});
     }
@@ -100,7 +89,7 @@ void CameraSetup::compare(const std::vector<frame::Feature>& steps) {
   for (const auto& [name, value] : steps) asked[name] = value;
   for (const auto& [name, value] : asked) {
     if (std::ranges::find(shown_, name) == shown_.end()) shown_.push_back(name);
-    if (!features_.limits(name) || !value_if_readable(features_, name)) continue;
+    if (!features_.limits(name) || !features_.get_if_readable(name)) continue;
     const double wanted = g_ascii_strtod(value.c_str(), nullptr);
     const double taken = features_.number(name).value_or(wanted);
     if (std::abs(taken - wanted) > 0.01 * std::abs(wanted)) {
@@ -110,44 +99,18 @@ void CameraSetup::compare(const std::vector<frame::Feature>& steps) {
   }
 }
 
-std::optional<ImageLayout> image_of(const Features& features) {
-  const auto width = features.integer("Width");
-  const auto height = features.integer("Height");
-  const auto name = features.get("PixelFormat");
-  if (!width || !height || !name) return std::nullopt;
-  // Some number their formats in a way of their own, and some name them so.
-  const auto code = static_cast<PixelFormat>(features.integer("PixelFormat").value_or(0));
-  const PixelFormat format = pixel_format_named(*name).value_or(code);
-  if (to_string(format).empty()) {
-    throw bad_input(
-        "the camera's pixel format {} is not one that Ringside reads: choose another with --format",
-        in_quotes(*name));
-  }
-  const auto bounded = [](std::int64_t value) {
-    return static_cast<std::uint32_t>(std::clamp<std::int64_t>(value, 0, UINT32_MAX));
-  };
-  ImageLayout image{bounded(*width), bounded(*height), format};
-  const std::uint32_t pitch = value_if_readable(features, "LinePitch")
-                                  ? bounded(features.integer("LinePitch").value_or(0))
-                                  : 0;
-  if (std::uint64_t{pitch} * 8 > std::uint64_t{image.width} * bits_per_pixel(format))
-    image.stride = pitch;
-  return image;
-}
-
 bool CameraSetup::any_trigger_on() const {
-  return value_if_readable(features_, "TriggerMode") == "On" ||
+  return features_.get_if_readable("TriggerMode") == "On" ||
          std::ranges::any_of(
              features_.choices("TriggerSelector"), [&](const std::string& selection) {
-               return value_if_readable(features_, fmt::format("TriggerMode[{}]", selection)) ==
-                      "On";
+               return features_.get_if_readable(fmt::format("TriggerMode[{}]", selection)) == "On";
              });
 }
 
 CameraSettings CameraSetup::settings() const {
   CameraSettings settings;
   for (const std::string& name : shown_) {
-    if (const auto value = value_if_readable(features_, name))
+    if (const auto value = features_.get_if_readable(name))
       settings.values[name] = valid_utf8(*value);
   }
   for (const char* name : {"ExposureTime", "Gain", "AcquisitionFrameRate"}) {
@@ -164,12 +127,12 @@ CameraSettings CameraSetup::settings() const {
   // What comes of the exposure and the link, where the camera says, and not what was asked for.
   for (const char* name : {"AcquisitionFrameRate", "ResultingFrameRateAbs", "ResultingFrameRate",
                            "AcquisitionResultingFrameRate"}) {
-    const double rate = value_if_readable(features_, name) ? features_.number(name).value_or(0) : 0;
+    const double rate = features_.get_if_readable(name) ? features_.number(name).value_or(0) : 0;
     if (rate >= frame::min_rate_hz && rate <= frame::max_rate_hz) settings.rate_hz = rate;
   }
   features_.try_set({"PtpDataSetLatch", ""});
   for (const char* name : {"GevIEEE1588Status", "PtpStatus"}) {
-    settings.ptp = value_if_readable(features_, name).value_or(settings.ptp);
+    settings.ptp = features_.get_if_readable(name).value_or(settings.ptp);
   }
   return settings;
 }

@@ -8,9 +8,6 @@ namespace ringside::grabber {
 /// may unlock another or widen its range. Throws the first refusal that remains.
 void apply_in_order(const Features& features, const std::vector<frame::Feature>& steps);
 
-/// Nothing unless the features hold a size and a format.
-[[nodiscard]] std::optional<ImageLayout> image_of(const Features& features);
-
 /// A GenICam camera's settings, whichever driver carries them.
 class CameraSetup {
  public:

@@ -65,11 +65,12 @@ void add_timing(const frame::Profile& profile, SetupSteps& steps) {
         {"ExposureTime", fmt::to_string(static_cast<double>(profile.exposure->count()) / 1000)});
   }
   const bool triggered = profile.trigger && profile.trigger->mode != frame::TriggerMode::off;
-  if (triggered) {
-    // Left on, it would make the camera ignore triggers that come faster.
-    steps.clearing.push_back({"AcquisitionFrameRateEnable", "false"});
-  } else if (profile.rate_hz) {
-    steps.clearing.push_back({"AcquisitionFrameRateEnable", "true"});
+  if (triggered || profile.rate_hz) {
+    // Left on, the rate would make the camera ignore triggers that come faster.
+    const FeatureList switches = rate_switches(!triggered);
+    steps.clearing.insert(steps.clearing.end(), switches.begin(), switches.end());
+  }
+  if (!triggered && profile.rate_hz) {
     steps.settings.push_back({"AcquisitionFrameRate", fmt::to_string(*profile.rate_hz)});
   }
   if (profile.gain) {
@@ -80,8 +81,20 @@ void add_timing(const frame::Profile& profile, SetupSteps& steps) {
 
 }  // namespace
 
+FeatureList rate_switches(bool on) {
+  const char* word = on ? "On" : "Off";
+  return {{"AcquisitionFrameRateEnable", word},
+          {"AcquisitionFrameRateEnabled", word},
+          {"AcquisitionFrameRateMode", word},
+          {"AcquisitionFrameRateAuto", "Off"}};
+}
+
 SetupSteps steps_for(const frame::Profile& profile, const Features& camera) {
-  SetupSteps steps{.clearing = {{"AcquisitionMode", "Continuous"}}};
+  // A camera may have been left wrapping its images in chunks or containers, or swapping bytes.
+  SetupSteps steps{.clearing = {{"AcquisitionMode", "Continuous"},
+                                {"ChunkModeActive", "false"},
+                                {"GenDCStreamingMode", "Off"},
+                                {"pgrPixelBigEndian", "false"}}};
   FeatureList later;
   for (const frame::Feature& feature : profile.features) {
     const bool preset =

@@ -6,11 +6,15 @@ namespace ringside::grabber {
 
 /// A profile as features, in an order that cameras accept.
 struct SetupSteps {
-  std::vector<frame::Feature> presets;  ///< They overwrite every other setting.
-  std::vector<frame::Feature>
-      clearing;  ///< They make room for the rest, where the camera has them.
+  /// They overwrite every other setting.
+  std::vector<frame::Feature> presets;
+  /// They make room for the rest, where the camera has them.
+  std::vector<frame::Feature> clearing;
   std::vector<frame::Feature> settings;
 };
+
+/// Makes AcquisitionFrameRate count or not, under each of the names that makers give the switch.
+[[nodiscard]] std::vector<frame::Feature> rate_switches(bool on);
 
 [[nodiscard]] SetupSteps steps_for(const frame::Profile& profile, const Features& camera);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 
@@ -28,8 +29,13 @@ inline constexpr Query underruns = 2, payload_size = 7, defines_payload_size = 9
 namespace buffer_info {
 inline constexpr Query base = 0, ticks = 3, incomplete = 7, size_filled = 9, width = 10,
                        height = 11, row_padding = 14, frame_id = 16, image_offset = 18,
-                       delivered_height = 22, nanoseconds = 28, larger_than_buffer = 29;
+                       payload_type = 19, format = 20, format_namespace = 21, delivered_height = 22,
+                       nanoseconds = 28, larger_than_buffer = 29;
 }
+
+inline constexpr std::uint64_t gige_formats = 1, pfnc_formats = 4;
+/// File, JPEG, JPEG 2000, H.264, chunks alone, multi-part and GenDC: none begins with plain pixels.
+inline constexpr std::array<std::size_t, 7> wrapped_payloads{3, 5, 6, 7, 8, 10, 11};
 
 inline constexpr Query url_text = 0;
 inline constexpr std::int32_t access_read_only = 2, access_control = 3, access_exclusive = 4;

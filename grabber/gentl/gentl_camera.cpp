@@ -3,9 +3,10 @@
 
 #include "core/os/errors.hpp"
 #include "grabber/genicam/setup.hpp"
-#include "grabber/gentl/device.hpp"
+#include "grabber/gentl/buffer_reader.hpp"
 #include "grabber/gentl/gentl.hpp"
 #include "grabber/gentl/port.hpp"
+#include "grabber/gentl/slot.hpp"
 
 namespace ringside::grabber {
 namespace gentl {
@@ -89,7 +90,10 @@ class GentlCamera final : public Camera {
                                          static_cast<std::uint64_t>(milliseconds));
     if (result == code::timeout) return std::nullopt;
     if (result != code::success) throw library_.error(api_.event_data, result);
-    return describe(event.buffer);
+    FilledBuffer filled = reader_->read(event.buffer);
+    const auto found = memories_.find(event.buffer);
+    if (found != memories_.end()) filled.memory = found->second;
+    return filled;
   }
 
   void release_buffers() noexcept override {
@@ -129,15 +133,31 @@ class GentlCamera final : public Camera {
     }
   }
 
+  /// A frame grabber that unpacks or converts pixels has a PixelFormat of its own.
+  [[nodiscard]] std::optional<NumberedFormat> format_of_stream() const {
+    Owned<ArvDevice> described;
+    try {
+      described = device_over(library_, stream_.get());
+    } catch (const Error&) {
+      return std::nullopt;  // Each buffer's own format is still checked.
+    }
+    return format_of(Features(described.get(), "the frame grabber"));
+  }
+
   void learn_facts(const frame::Profile& profile) {
     const Features& features = setup_->features();
-    std::optional<ImageLayout> image = image_of(features);
+    std::optional<NumberedFormat> known = format_of_stream();
+    if (!known) known = format_of(features);
+    const NumberedFormat format =
+        known.value_or(NumberedFormat{profile.format.value_or(PixelFormat::mono8)});
+    std::optional<ImageLayout> image = image_of(features, format.format);
     if (!image) image = profile.image();
     if (!image) {
       throw bad_input(
           "the camera does not say what its images are: give their size and format in a profile, "
           "or with --size and --format");
     }
+    image->format = format.format;
     const auto stream_says = [this](Query query) {
       return Library::info<std::size_t>(api_.stream_info, stream_.get(), query).value_or(0);
     };
@@ -154,73 +174,36 @@ class GentlCamera final : public Camera {
         .buffer_bytes = bytes,
         .frames_per_buffer = profile.gentl.frames_per_buffer,
         .least_buffers = std::max(assumed_least_buffers, stream_says(stream_info::least_buffers)),
-        .announces_buffers = true,
         .ids_skip_zero = may_be_gige(slot_.identity.transport),
         .answers_probes = features.has("Width"),
         .tick_hz =
             Library::info<std::uint64_t>(api_.device_info, device_.get(), device_info::tick_hz)
                 .value_or(0),
         .warnings = setup_->warnings()};
+    reader_ = std::make_unique<BufferReader>(api_, stream_.get(), facts_, format);
+    warn_of_surprises(profile);
+  }
+
+  void warn_of_surprises(const frame::Profile& profile) {
+    if (profile.format && profile.format != facts_.image.format) {
+      facts_.warnings.push_back(fmt::format("the frame grabber delivers {}, not {}",
+                                            to_string(facts_.image.format),
+                                            to_string(*profile.format)));
+    }
+    const std::uint64_t room =
+        facts_.buffer_bytes / std::max<std::uint64_t>(facts_.image.size(), 1);
+    if (room >= 2 * std::uint64_t{facts_.frames_per_buffer}) {
+      facts_.warnings.push_back(
+          fmt::format("a buffer has room for {} frames, but frames_per_buffer is {}: raise it in "
+                      "the profile if "
+                      "the frame grabber fills that room",
+                      room, facts_.frames_per_buffer));
+    }
   }
 
   void remember(std::byte* memory, Handle handle) {
     handles_[memory] = handle;
     memories_[handle] = memory;
-  }
-
-  template <class T>
-  [[nodiscard]] std::optional<T> about(Handle buffer, Query query) const noexcept {
-    return Library::info<T>(api_.buffer_info, stream_.get(), buffer, query);
-  }
-
-  [[nodiscard]] std::optional<Duration> time_of(Handle buffer) const {
-    if (const auto time = about<std::int64_t>(buffer, buffer_info::nanoseconds))
-      return Duration(*time);
-    const auto ticks = about<std::uint64_t>(buffer, buffer_info::ticks);
-    if (!ticks || facts_.tick_hz == 0) return std::nullopt;
-    const std::uint64_t whole = *ticks / facts_.tick_hz * std::nano::den;
-    const long double part =
-        static_cast<long double>(*ticks % facts_.tick_hz) * std::nano::den / facts_.tick_hz;
-    return Duration(static_cast<Duration::rep>(whole + static_cast<std::uint64_t>(part)));
-  }
-
-  [[nodiscard]] FilledBuffer describe(Handle buffer) {
-    const auto found = memories_.find(buffer);
-    FilledBuffer filled{.memory = found != memories_.end() ? found->second : nullptr,
-                        .id = about<std::uint64_t>(buffer, buffer_info::frame_id),
-                        .time = time_of(buffer)};
-    ++delivered_;
-    if (!filled.id) {
-      // Then the driver's count of frames that found no buffer is all that shows a gap.
-      filled.id =
-          delivered_ - 1 +
-          Library::info<std::uint64_t>(api_.stream_info, stream_.get(), stream_info::underruns)
-              .value_or(0);
-    }
-    // Producers answer 0, or not at all, for what they do not know.
-    const auto size_or = [&](Query query, std::size_t otherwise) {
-      const std::size_t value = about<std::size_t>(buffer, query).value_or(0);
-      return value != 0 ? value : otherwise;
-    };
-    const ImageLayout& expected = facts_.image;
-    std::size_t height =
-        size_or(buffer_info::delivered_height, size_or(buffer_info::height, expected.height));
-    if (height == std::size_t{expected.height} * facts_.frames_per_buffer) height = expected.height;
-    const std::size_t row_bytes = ImageLayout{expected.width, 1, expected.format}.size();
-    const std::size_t padding =
-        about<std::size_t>(buffer, buffer_info::row_padding)
-            .value_or(std::max<std::size_t>(expected.stride, row_bytes) - row_bytes);
-    filled.image = padded({static_cast<std::uint32_t>(size_or(buffer_info::width, expected.width)),
-                           static_cast<std::uint32_t>(height), expected.format},
-                          static_cast<std::uint32_t>(padding), expected);
-    filled.offset = size_or(buffer_info::image_offset, 0);
-    filled.filled = size_or(buffer_info::size_filled, facts_.buffer_bytes);
-    if (about<std::uint8_t>(buffer, buffer_info::larger_than_buffer).value_or(0) != 0) {
-      filled.fault = fault_too_large;
-    } else if (about<std::uint8_t>(buffer, buffer_info::incomplete).value_or(0) != 0) {
-      filled.fault = "reported_by_driver";
-    }
-    return filled;
   }
 
   Slot slot_;
@@ -233,10 +216,10 @@ class GentlCamera final : public Camera {
   Handle event_ = nullptr;
 
   CameraFacts facts_;
+  std::unique_ptr<BufferReader> reader_;
   std::map<std::string, std::string> module_values_;
   std::unordered_map<std::byte*, Handle> handles_;
   std::unordered_map<Handle, std::byte*> memories_;
-  std::uint64_t delivered_ = 0;
   bool started_ = false;
   bool acquiring_ = false;
 };

@@ -3,6 +3,7 @@
 import os
 import select
 import threading
+import zipfile
 
 import numpy as np
 import pytest
@@ -31,14 +32,17 @@ class Grabber:
         source, env = self.call(script, profile, kind)
         return Pipeline(self.ringside, *source, *words, env=env)
 
-    def error(self, script, *words, profile="", status=1):
+    def grab(self, script, *words, profile="", status=0):
         source, env = self.call(script, profile)
         ring = self.ringside.new_ring()
         result = self.ringside.run(
             "grab", "--ring", ring, *source, *words, "--json", env=env, status=status
         )
         assert not ring_path(ring).exists()
-        return result.json["error"]
+        return result
+
+    def error(self, script, *words, profile="", status=1):
+        return self.grab(script, *words, profile=profile, status=status).json["error"]
 
 
 @pytest.fixture
@@ -76,6 +80,7 @@ def test_each_kind_of_loss_is_counted_by_its_cause_across_a_wrap(grabber):
     ("script", "words", "reason"),
     [
         ("", ["--slots", 64], None),
+        ("", ["--arena", "300kB"], None),
         ("announce=300", [], "no more memory can be pinned"),
         ("announce=0", [], "no more memory can be pinned"),
         ("order=buffers", [], "out of order"),
@@ -135,6 +140,62 @@ def test_pixels_are_unpacked_by_the_cameras_format(grabber, name):
     assert np.array_equal(run.array()[1].ravel(), np.stack(expected, axis=1).ravel())
 
 
+MONO12, MONO16 = 0x01100005, 0x01100007
+
+
+def test_pixels_that_the_frame_grabber_converts_are_not_misread(grabber):
+    samples = drawn([0], 256).astype(np.uint8).view("<u2").reshape(8, 16)
+    words = ["--frames", 2, "--format", "Mono12p"]
+
+    run = grabber.pipeline(f"delivers={MONO16} converter=1", *words)
+    assert run.finish()["format"] == "Mono16"
+    assert "delivers Mono16, not Mono12p" in run.grab.stderr
+    assert np.array_equal(run.array()[0], samples)
+
+    run = grabber.pipeline(f"delivers={MONO12}", *words)
+    assert run.finish()["format"] == "Mono12p"
+    assert np.array_equal(run.array()[0], samples % 4096)
+
+
+@pytest.mark.parametrize(
+    ("script", "fault", "words"),
+    [
+        (f"delivers={MONO16}", "other_layout", "came as 16x8 Mono16, not as 16x8 Mono8"),
+        ("payload=11", "not_an_image", "GenDC"),
+    ],
+)
+def test_a_buffer_that_is_not_the_expected_image_is_dropped(grabber, script, fault, words):
+    grab = grabber.grab(script, "--frames", 3, status=3)
+    assert (grab.json["published"], grab.json["camera"]["incomplete"]) == (0, {fault: 3})
+    assert words in grab.stderr
+
+
+def test_room_for_frames_that_are_not_taken_gets_a_warning(grabber):
+    grab = grabber.grab("", "--frames", 1, profile="[gentl.stream]\nParts = 4")
+    assert "room for 4 frames, but frames_per_buffer is 1" in grab.stderr
+
+
+def test_a_producer_without_ids_or_a_clock_still_shows_its_gaps(grabber):
+    run = grabber.pipeline("zeros=1 lose=3", "--frames", 6)
+    assert run.finish(status=3)["dropped_by_cause"]["camera_gap"] == 1
+    assert run.ids.tolist() == [0, 1, 2, 4, 5]
+    assert not run.frames["flags"].any()
+
+
+def test_a_description_may_be_a_zipped_file(grabber, tmp_path):
+    values = {"Width": 16, "Height": 8, "Zoom": 3}
+    nodes = "".join(f"<Integer Name='{k}'><Value>{v}</Value></Integer>" for k, v in values.items())
+    with zipfile.ZipFile(tmp_path / "a b.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr(
+            "camera.xml",
+            "<RegisterDescription SchemaMajorVersion='1' SchemaMinorVersion='1'><Category "
+            f"Name='Root'><pFeature>Zoom</pFeature></Category>{nodes}</RegisterDescription>",
+        )
+    source, env = grabber.call(f"url=file://{tmp_path}/a%20b.zip?SchemaVersion=1.1.0", "")
+    listed = grabber.ringside.run("cameras", *source[1:4], "--json", env=env).json["features"]
+    assert [(f["name"], f["value"]) for f in listed if f["module"] == "camera"] == [("Zoom", "3")]
+
+
 def test_an_embedded_counter_shows_what_the_drivers_ids_hide(grabber):
     profile = '[counter]\nbytes = 2\nbyte_order = "big"'
     grabber.pipeline("counter=1", "--frames", 20, profile=profile).finish(status=0)
@@ -146,8 +207,9 @@ def test_an_embedded_counter_shows_what_the_drivers_ids_hide(grabber):
 def test_settings_are_applied_in_an_order_that_works(grabber):
     # The exposure fits only once the rate is down, and the profile's gain is overridden.
     profile = 'exposure = "5ms"\nrate = 100\n[features]\n"Gain[Blue]" = 99\n"Gain[Red]" = 2'
-    run = grabber.pipeline("", "--frames", 1, "--set", "Gain[Blue]=7", profile=profile)
+    run = grabber.pipeline("rate_off=1", "--frames", 1, "--set", "Gain[Blue]=7", profile=profile)
     settings = run.finish()["camera"]["settings"]
+    assert run.manifest["stream"]["details"]["camera"]["ptp"] == "Slave"
     wanted = {
         "ExposureTime": "5000",
         "AcquisitionFrameRate": "100",

@@ -1,11 +1,13 @@
 """`ringside grab` with the pattern and with files, and `ringside profiles`."""
 
+import grp
 import os
 import signal
 
+import h5py
 import numpy as np
 import pytest
-from harness import eventually, ring_path
+from harness import Process, eventually, ring_path
 from pattern import pattern_frame
 from pipeline import Pipeline
 
@@ -146,6 +148,58 @@ def test_it_gives_up_on_consumers_that_never_come(ringside, ring):
     assert not ring_path(ring).exists()
 
 
+def test_a_dataset_of_an_hdf5_file_can_be_named(ringside, ring, tmp_path):
+    frames = np.arange(2 * 4 * 6, dtype="u1").reshape(2, 4, 6)
+    with h5py.File(tmp_path / "two.h5", "w") as file:
+        file["left"], file["right"] = frames // 2, frames
+    assert "--dataset" in ringside.refuses("grab", "--ring", ring, "--source", "two.h5")
+    run = Pipeline(ringside, "--source", "two.h5", "--dataset", "right", "--rate", "max")
+    run.finish()
+    assert np.array_equal(run.array(), frames)
+
+
+def test_the_ring_is_private_unless_it_is_shared_with_a_group(ringside):
+    group = grp.getgrgid(1 if os.geteuid() == 0 else os.getgid())
+    for words, mode, owner in [
+        ([], 0o600, os.getgid()),
+        (["--group", group.gr_name], 0o660, group.gr_gid),
+    ]:
+        ring = ringside.new_ring()
+        ringside.start("grab", "--ring", ring, "--size", "8x8", *words)
+        ringside.until_published(ring)
+        status = ring_path(ring).stat()
+        assert (status.st_mode & 0o777, status.st_gid) == (mode, owner)
+
+
+def test_it_runs_on_the_core_that_it_is_given(ringside, ring):
+    core = max(os.sched_getaffinity(0))
+    grab = ringside.start("grab", "--ring", ring, "--size", "8x8", "--cpu", core)
+    ringside.until_published(ring)
+    assert os.sched_getaffinity(grab.pid) == {core}
+
+
+def test_it_takes_a_real_time_priority_or_says_why_not(ringside, ring):
+    words = ["grab", "--ring", ring, "--size", "8x8", "--rate", 2, "--rt-priority", 7]
+    if Process(["chrt", "--fifo", 7, "true"]).wait(None).status != 0:
+        assert "raise rtprio" in ringside.refuses(*words, status=1)
+        return
+    grab = ringside.start(*words)
+    ringside.until_published(ring)
+    assert os.sched_getscheduler(grab.pid) == os.SCHED_FIFO
+    assert os.sched_getparam(grab.pid).sched_priority == 7
+
+
+def test_a_build_without_aravis_grabs_and_says_what_cameras_need(ringside, ring, bin_folder):
+    ringside.program = bin_folder.parent / "tests/media_without_aravis"
+    if not ringside.program.exists():
+        pytest.skip("that program is built with the tests: run scripts/test")
+    assert b"libaravis-0.8.so" not in ringside.program.read_bytes()
+    grab = ["grab", "--ring", ring, "--frames", 1]
+    assert ringside.run(*grab, "--size", "8x8", "--json").json["published"] == 1
+    for words in (["cameras"], ["cameras", "gentl:"], [*grab, "--source", "genicam:"]):
+        assert "install libaravis-dev" in ringside.refuses(*words, status=1)
+
+
 def test_only_a_camera_takes_settings(ringside, ring):
     ringside.start("grab", "--ring", ring, "--size", "8x8")
     ringside.until_published(ring)
@@ -164,6 +218,9 @@ def test_only_a_camera_takes_settings(ringside, ring):
         (["--duration", "0"], "--duration is zero"),
         (["--arena", "1kB"], "raise --arena"),
         (["--profile", "mc3010"], "ringside profiles"),
+        (["--group", "no-such-group"], "there is no group"),
+        (["--cpu", "1000"], "core 1000 is not available"),
+        (["--rate", "max", "--rt-priority", "5", "--frames", "1"], "could freeze"),
         (["--set", "Gain=1"], "are for cameras"),
         (["--source", "gentl:", "--serial", "/dev/null"], "[serial]"),
     ],

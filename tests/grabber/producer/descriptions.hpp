@@ -21,6 +21,9 @@ enum Register : std::uint8_t {
   power,
   link_speed,
   parts,
+  chunks,
+  rate_enabled,
+  ptp,
   register_count,
 };
 
@@ -65,7 +68,12 @@ inline std::string camera_description(bool has_pitch) {
                            entry_node("Mono12Packed", 0x010C0006) +
                            entry_node("BGR8Packed", 0x02180015) +
                            entry_node("YUV422_8", 0x02100032)) +
-          feature_node("Integer", "AcquisitionFrameRate", rate, "<Min>1</Min><Max>2000</Max>") +
+          feature_node("Integer", "AcquisitionFrameRate", rate,
+                       "<pIsAvailable>AcquisitionFrameRateEnabledRegister</pIsAvailable><Min>1</"
+                       "Min><Max>2000</Max>") +
+          feature_node("Boolean", "AcquisitionFrameRateEnabled", rate_enabled, "") +
+          feature_node("Boolean", "ChunkModeActive", chunks, "") +
+          feature_node("Enumeration", "PtpStatus", ptp, entry_node("Slave", 0)) +
           feature_node("Integer", "ExposureTime", exposure, "<Min>10</Min><pMax>Period</pMax>") +
           "<IntSwissKnife Name='Period'><pVariable Name='R'>AcquisitionFrameRate</pVariable>"
           "<Formula>1000000 / R</Formula></IntSwissKnife>" +
@@ -78,6 +86,12 @@ inline std::string camera_description(bool has_pitch) {
           feature_node("Command", "AcquisitionStop", running, "<CommandValue>0</CommandValue>") +
           feature_node("Integer", "TLParamsLocked", locked, "<Min>0</Min><Max>1</Max>") +
           (has_pitch ? feature_node("Integer", "LinePitch", pitch, "") : ""));
+}
+
+inline std::string converter_description() {
+  return description_of({"PixelFormat"}, "<Enumeration Name='PixelFormat'>" +
+                                             entry_node("Mono16", 0x01100007) +
+                                             "<Value>0x01100007</Value></Enumeration>");
 }
 
 inline std::string module_description(const char* feature, Register index) {

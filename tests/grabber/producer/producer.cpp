@@ -29,22 +29,34 @@ struct Buffer {
   std::uint64_t index = 0;
 };
 
+std::array<std::uint32_t, register_count> power_on(const Script& script) {
+  std::array<std::uint32_t, register_count> registers{16, 8, 0x01080001, 1000, 100};
+  registers[power] = registers[link_speed] = registers[parts] = 1;
+  registers[chunks] = script.has("bare") ? 0 : 1;
+  registers[rate_enabled] = script.has("rate_off") ? 0 : 1;
+  return registers;
+}
+
 /// A module's handle is the address of its description.
 struct Grabber {
   Script script;
   std::string camera = script.has("bare") ? "" : camera_description(script.has("pitch"));
   std::string interface = module_description("Power", power);
   std::string device = module_description("LinkSpeed", link_speed);
-  std::string stream = module_description("Parts", parts);
-  std::array<std::uint32_t, register_count> registers{16, 8, 0x01080001, 1000, 100, 0, 0,
-                                                      0,  0, 0,          0,    1,   1, 1};
+  std::string stream =
+      script.has("converter") ? converter_description() : module_description("Parts", parts);
+  std::array<std::uint32_t, register_count> registers = power_on(script);
   std::list<Buffer> buffers;
   std::deque<Buffer*> queued;
   std::uint64_t made = 0;
+  std::uint64_t underruns = 0;
   bool started = false;
 
+  [[nodiscard]] std::uint64_t delivered() const {
+    return script.number("delivers", registers[format]);
+  }
   [[nodiscard]] Size row_bits() const {
-    return Size{registers[width]} * (registers[format] >> 16U & 0xFFU);
+    return Size{registers[width]} * (delivered() >> 16U & 0xFFU);
   }
   [[nodiscard]] Size stride() const { return ((row_bits() + 7) / 8) + script.number("padding"); }
   [[nodiscard]] Size frame_bytes() const {
@@ -111,7 +123,10 @@ int deliver(Handle* event) {
   if (file_says("unplugged")) return refuse("the cable is out");
   const bool runs = self.started && (self.camera.empty() || self.registers[running] != 0);
   if (!runs || self.queued.empty() || file_says("silent")) return timed_out;
-  if (self.script.at("lose", self.made)) ++self.made;
+  if (self.script.at("lose", self.made)) {
+    ++self.made;
+    ++self.underruns;
+  }
   const bool reorders = self.script.has("order") && self.made >= 10;
   const auto chosen = reorders ? self.queued.end() - 1 : self.queued.begin();
   Buffer& buffer = **chosen;
@@ -130,6 +145,8 @@ int deliver(Handle* event) {
   const Script& script = grabber->script;
   const std::uint64_t index = buffer.index;
   const std::uint64_t mask = UINT64_MAX >> (64 - script.number("bits", 64));
+  if (script.has("zeros") && (query == 3 || query == 16))
+    return answer<std::uint64_t>(out, size, 0);
   switch (query) {
     case 0:
       return answer(out, size, static_cast<void*>(buffer.memory));
@@ -146,6 +163,13 @@ int deliver(Handle* event) {
       return answer<std::uint64_t>(out, size, (script.number("first") + index) & mask);
     case 18:
       return answer<Size>(out, size, script.number("offset"));
+    case 19:
+      return answer<Size>(out, size,
+                          script.number("payload", grabber->registers[chunks] != 0 ? 8 : 1));
+    case 20:
+      return answer<std::uint64_t>(out, size, grabber->delivered());
+    case 21:
+      return answer<std::uint64_t>(out, size, 4);
     case 29:
       return answer<std::uint8_t>(out, size, script.at("overflow", index) ? 1 : 0);
     default:
@@ -206,6 +230,9 @@ int DSClose(Handle) { return 0; }
 
 int GCGetPortURL(Handle port, char* url, Size* size) {
   const std::string& xml = *static_cast<std::string*>(port);
+  if (port == &grabber->camera && grabber->script.has("url")) {
+    return answer_text(url, size, grabber->script.text("url"));
+  }
   std::ostringstream text;
   text << "Local:test.xml;" << std::hex << description_address << ";" << xml.size()
        << "?SchemaVersion=1.1.0";
@@ -279,6 +306,7 @@ int DevGetInfo(Handle, int query, int*, void* out, Size* size) {
 
 int DSGetInfo(Handle, int query, int*, void* out, Size* size) {
   return call(__func__, [&] {
+    if (query == 2) return answer<std::uint64_t>(out, size, grabber->underruns);
     return query == 7 ? answer<Size>(out, size, grabber->payload()) : unavailable;
   });
 }

@@ -21,7 +21,13 @@ namespace ringside::test {
 /// | rewind, miscount | here the clock goes back, or the embedded counter skips one |
 /// | counter | the first two bytes are a big-endian counter |
 /// | padding, offset, trailer | bytes after each row, before the image, and after it |
+/// | rate_off | the rate cannot be set until AcquisitionFrameRateEnabled is |
 /// | pitch | the camera has LinePitch |
+/// | delivers | the PFNC number of the format that the frame grabber converts pixels to |
+/// | converter | the stream module has a PixelFormat, which is Mono16 |
+/// | payload | the buffers' payload type |
+/// | zeros | every id and timestamp is 0 |
+/// | url | where the camera's description is |
 /// | announce | it takes only this many of the caller's buffers |
 /// | order | "buffers" fills the newest buffer first; "frames" also swaps each pair of frames |
 class Script {

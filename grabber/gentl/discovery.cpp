@@ -1,5 +1,3 @@
-#include "grabber/gentl/device.hpp"
-
 #include <algorithm>
 
 #include "core/os/errors.hpp"
@@ -7,12 +5,11 @@
 #include "grabber/genicam/features.hpp"
 #include "grabber/gentl/gentl.hpp"
 #include "grabber/gentl/port.hpp"
+#include "grabber/gentl/slot.hpp"
 
 namespace ringside::grabber {
 namespace gentl {
 namespace {
-
-constexpr std::uint64_t discovery_milliseconds = 1000;
 
 struct Listed {
   std::filesystem::path producer;
@@ -27,27 +24,9 @@ struct Listing {
   std::vector<Error> problems;
 };
 
-Slot open_system(const std::filesystem::path& producer) {
-  Slot slot{.library = std::make_unique<Library>(producer)};
-  const Api& api = slot.library->api();
-  slot.system = slot.library->open(api.close_system, api.open_system);
-  std::uint8_t changed = 0;
-  slot.library->call(api.update_interfaces, slot.system.get(), &changed, discovery_milliseconds);
-  return slot;
-}
-
-Module open_interface(const Slot& slot, const std::string& id) {
-  const Api& api = slot.library->api();
-  Module interface =
-      slot.library->open(api.close_interface, api.open_interface, slot.system.get(), id.c_str());
-  std::uint8_t changed = 0;
-  slot.library->call(api.update_devices, interface.get(), &changed, discovery_milliseconds);
-  return interface;
-}
-
 void list_interface(const Slot& slot, const std::string& interface_id, Listing& listing) {
   const Library& library = *slot.library;
-  const Module interface = open_interface(slot, interface_id);
+  const Module interface = slot.open_interface(interface_id);
   std::uint32_t count = 0;
   library.call(library.api().count_devices, interface.get(), &count);
   for (std::uint32_t index = 0; index < count; ++index) {
@@ -77,7 +56,7 @@ Listing list_devices(const std::vector<std::filesystem::path>& producers) {
   Listing listing;
   for (const std::filesystem::path& producer : producers) {
     try {
-      const Slot slot = open_system(producer);
+      const Slot slot = Slot::open_system(producer);
       const Api& api = slot.library->api();
       std::uint32_t count = 0;
       slot.library->call(api.count_interfaces, slot.system.get(), &count);
@@ -120,36 +99,11 @@ Slot find_slot(const std::string& id, const std::vector<std::filesystem::path>& 
                     in_quotes("gentl:" + id), listing.devices.size());
   }
   const Listed& found = listing.devices.front();
-  Slot slot = open_system(found.producer);
-  slot.interface = open_interface(slot, found.interface_id);
+  Slot slot = Slot::open_system(found.producer);
+  slot.interface = slot.open_interface(found.interface_id);
   slot.device_id = found.device_id;
   slot.identity = found.identity;
   return slot;
-}
-
-Module Slot::open_device(bool to_control) const {
-  const Api& api = library->api();
-  const auto open = [&](std::int32_t access) {
-    return library->open(api.close_device, api.open_device, interface.get(), device_id.c_str(),
-                         access);
-  };
-  try {
-    return open(to_control ? access_control : access_read_only);
-  } catch (const Error&) {
-    return open(access_exclusive);  // Some producers know no other.
-  }
-}
-
-Module Slot::open_stream(Handle device) const {
-  const Api& api = library->api();
-  return library->open(api.close_stream, api.open_stream, device,
-                       library->text(api.stream_id, device, 0U).c_str());
-}
-
-Handle Slot::camera_port(Handle device) const noexcept {
-  Handle port = nullptr;
-  return Library::attempt(library->api().camera_port, device, &port) == code::success ? port
-                                                                                      : nullptr;
 }
 
 }  // namespace gentl

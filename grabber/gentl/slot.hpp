@@ -13,6 +13,9 @@ struct Slot {
   std::string device_id{};
   CameraIdentity identity{};
 
+  /// With no interface yet.
+  [[nodiscard]] static Slot open_system(const std::filesystem::path& producer);
+  [[nodiscard]] Module open_interface(const std::string& id) const;
   [[nodiscard]] Module open_device(bool to_control) const;
   [[nodiscard]] Module open_stream(Handle device) const;
   /// Null if the device has none.
