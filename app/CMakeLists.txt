@@ -10,7 +10,7 @@ ringside_product_sources(ringside commands)
 target_link_libraries(ringside PRIVATE ringside_cli ringside_diagnostics)
 
 if(RINGSIDE_BRIDGE)
-  add_executable(ringside-bridge)
+  add_executable(ringside-bridge main.cpp)
   ringside_product_sources(ringside-bridge bridge)
   target_link_libraries(ringside-bridge PRIVATE ringside_cli ringside_bridge)
 endif()

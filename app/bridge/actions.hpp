@@ -1,6 +1,5 @@
 #pragma once
 
-#include <memory>
 #include <optional>
 #include <string>
 
@@ -8,14 +7,8 @@
 #include "core/bridge/link.hpp"
 #include "core/bridge/notices.hpp"
 
-// The second words of `ringside bridge`, each a command of its own.
+// What the commands of `ringside bridge` share.
 namespace ringside::cli {
-
-[[nodiscard]] std::unique_ptr<Command> make_bridge_serve();
-[[nodiscard]] std::unique_ptr<Command> make_bridge_pull();
-[[nodiscard]] std::unique_ptr<Command> make_bridge_keys();
-/// For arm, disarm, trigger and stop.
-[[nodiscard]] std::unique_ptr<Command> make_bridge_control(std::string command);
 
 /// --from, --find, --key, --server-key
 class RemoteFlags {

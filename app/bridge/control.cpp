@@ -73,10 +73,13 @@ class ControlAction final : public Command {
   Duration timeout_ = std::chrono::seconds(40);
 };
 
-}  // namespace
-
-std::unique_ptr<Command> make_bridge_control(std::string command) {
-  return std::make_unique<ControlAction>(std::move(command));
+bool register_control(const std::string& command) noexcept {
+  return register_command("bridge " + command,
+                          [command] { return std::make_unique<ControlAction>(command); });
 }
 
+const bool controls_registered = register_control("arm") && register_control("disarm") &&
+                                 register_control("trigger") && register_control("stop");
+
+}  // namespace
 }  // namespace ringside::cli

@@ -30,8 +30,7 @@ class KeysAction final : public Command {
   std::string stem_;
 };
 
+const bool keys_registered = register_command<KeysAction>("bridge keys");
+
 }  // namespace
-
-std::unique_ptr<Command> make_bridge_keys() { return std::make_unique<KeysAction>(); }
-
 }  // namespace ringside::cli

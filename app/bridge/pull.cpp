@@ -102,8 +102,7 @@ class PullAction final : public Command {
   os::Placement placement_;
 };
 
+const bool pull_registered = register_command<PullAction>("bridge pull");
+
 }  // namespace
-
-std::unique_ptr<Command> make_bridge_pull() { return std::make_unique<PullAction>(); }
-
 }  // namespace ringside::cli

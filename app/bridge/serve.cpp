@@ -29,8 +29,7 @@ class ServeAction final : public Command {
                "Let the allowed keys arm, trigger and stop; shots go into this folder",
                options_.control_folder);
     flags.toggle("--announce", "Answer `--find` from the local network", options_.announce);
-    flags.toggle("--follow", "When the run ends, go on with the next of that name",
-                 options_.follow);
+    declare_follow(flags, options_.follow);
     declare_link_timeout(flags, "Keep a silent puller's place this long (30s; 0 is for ever)",
                          options_.link_timeout);
     declare_attach_timeout(flags, options_.attach_timeout);
@@ -62,8 +61,7 @@ class ServeAction final : public Command {
   os::Placement placement_;
 };
 
+const bool serve_registered = register_command<ServeAction>("bridge serve");
+
 }  // namespace
-
-std::unique_ptr<Command> make_bridge_serve() { return std::make_unique<ServeAction>(); }
-
 }  // namespace ringside::cli

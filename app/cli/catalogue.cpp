@@ -5,6 +5,7 @@ namespace ringside::cli {
 std::span<const CatalogueEntry> catalogue() noexcept {
   constexpr std::string_view light = "ringside";
   constexpr std::string_view media = "ringside-media";
+  constexpr std::string_view bridge = "ringside-bridge";
   static constexpr CatalogueEntry entries[] = {
       {"console", "ringside-console", "Open the operator console"},
       {"grab", media, "Fill a ring from a camera, a file or the test pattern"},
@@ -19,7 +20,15 @@ std::span<const CatalogueEntry> catalogue() noexcept {
       {"stop", light, "Stop a grabber or a consumer cleanly"},
       {"set", light, "Change a feature of a running camera"},
       {"relay", light, "Crop, bin, thin, merge or align rings into another"},
-      {"bridge", "ringside-bridge", "Carry a ring to another host"},
+      {"bridge", bridge, "Carry a ring to another host",
+       "bridge pull --from 127.0.0.1:7465 --to copy"},
+      {"bridge serve", bridge, "Offer a ring to other hosts"},
+      {"bridge pull", bridge, "Make a served ring a ring on this host"},
+      {"bridge keys", bridge, "Make a host's pair of keys"},
+      {"bridge arm", bridge, "Arm a shot on the server"},
+      {"bridge disarm", bridge, "Abort the server's armed shot"},
+      {"bridge trigger", bridge, "Fire the server's trigger"},
+      {"bridge stop", bridge, "Stop the server's grabber or one of its consumers"},
       {"info", media, "Describe a file or a recording"},
       {"verify", light, "Check every byte of a recording"},
       {"annotate", light, "Add a note to a recording, or correct its time zero"},

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string_view>
 
@@ -28,7 +29,7 @@ class Command {
   virtual Exit run(Invocation& invocation) = 0;
 };
 
-using MakeCommand = std::unique_ptr<Command> (*)();
+using MakeCommand = std::function<std::unique_ptr<Command>()>;
 
 bool register_command(std::string_view name, MakeCommand make) noexcept;
 
@@ -36,7 +37,7 @@ bool register_command(std::string_view name, MakeCommand make) noexcept;
 /// Its summary and the program that holds it are in catalogue.cpp.
 template <class C>
 bool register_command(std::string_view name) noexcept {
-  return register_command(name, []() -> std::unique_ptr<Command> { return std::make_unique<C>(); });
+  return register_command(name, [] { return std::make_unique<C>(); });
 }
 
 }  // namespace ringside::cli

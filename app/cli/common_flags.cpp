@@ -31,16 +31,31 @@ void declare_attach_timeout(Flags& flags, Duration& timeout) {
               });
 }
 
-void ConsumerFlags::declare(Flags& flags) {
+void declare_reading(Flags& flags, std::string& name, Delivery& delivery, Wait& wait) {
   const auto with_default = [](const char* help, std::string_view value) {
     return std::string(help) + " (" + std::string(value) + ")";
   };
+  flags.text("--name", "NAME", with_default("This consumer's name", name), name);
+  flags.choice("--delivery", with_default("Which frames it gets", to_string(delivery)), delivery,
+               {Delivery::ordered, Delivery::holding, Delivery::latest});
+  flags.choice("--wait", with_default("How it waits for them", to_string(wait)), wait,
+               {Wait::spin, Wait::yield, Wait::futex, Wait::adaptive});
+}
+
+void declare_follow(Flags& flags, bool& follow) {
+  flags.toggle("--follow", "When the run ends, go on with the next of that name", follow);
+}
+
+void add_run(Ledger& total, const Ledger& run) noexcept {
+  total.received += run.received;
+  total.missed += run.missed;
+  total.skipped += run.skipped;
+  total.pending += run.pending;
+}
+
+void ConsumerFlags::declare(Flags& flags) {
   declare_ring(flags, ring);
-  flags.text("--name", "NAME", with_default("This consumer's name", options.name), options.name);
-  flags.choice("--delivery", with_default("Which frames it gets", to_string(options.delivery)),
-               options.delivery, {Delivery::ordered, Delivery::holding, Delivery::latest});
-  flags.choice("--wait", with_default("How it waits for them", to_string(options.wait)),
-               options.wait, {Wait::spin, Wait::yield, Wait::futex, Wait::adaptive});
+  declare_reading(flags, options.name, options.delivery, options.wait);
   flags.count("--every", "Take only every Nth frame", options.every, 1);
   flags.count("--max-lag", "Never hold the source, and keep at most N frames waiting",
               options.max_lag, 1);
@@ -51,7 +66,7 @@ void ConsumerFlags::declare(Flags& flags) {
                 options.group = group;
                 options.on_death = OnDeath::pass_on;  // A retry would come out of order.
               });
-  flags.toggle("--follow", "When the run ends, go on with the next of that name", follow);
+  declare_follow(flags, follow);
   declare_attach_timeout(flags, options.attach_timeout);
   declare_placement(flags, placement);
   declare_trace(flags, trace_file);

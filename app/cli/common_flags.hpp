@@ -20,6 +20,12 @@ void declare_placement(Flags& flags, os::Placement& placement);
 void declare_trace(Flags& flags, std::optional<std::filesystem::path>& file);
 /// --attach-timeout, where 0 is `forever`.
 void declare_attach_timeout(Flags& flags, Duration& timeout);
+/// --name, --delivery, --wait. The help gives the present values as the defaults.
+void declare_reading(Flags& flags, std::string& name, Delivery& delivery, Wait& wait);
+/// --follow
+void declare_follow(Flags& flags, bool& follow);
+/// For the total over the runs that were followed.
+void add_run(Ledger& total, const Ledger& run) noexcept;
 
 /// What every consumer command takes. Set its own defaults before `declare`.
 struct ConsumerFlags {

@@ -17,21 +17,44 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-std::map<std::string_view, MakeCommand>& linked_commands() {
-  static std::map<std::string_view, MakeCommand> commands;
+std::map<std::string, MakeCommand, std::less<>>& linked_commands() {
+  static std::map<std::string, MakeCommand, std::less<>> commands;
   return commands;
 }
 
-void print_overview(std::FILE* stream) {
-  fmt::print(stream,
-             "Ringside moves frames from high-speed cameras to many processes, and accounts for "
-             "every one.\n\nUsage: ringside COMMAND [FLAGS]\n\nCommands:\n");
+/// Lists the commands whose names are `prefix` and one more word.
+void print_commands(std::FILE* stream, std::string_view summary, const std::string& prefix,
+                    std::string_view example) {
+  fmt::print(stream, "{}.\n\nUsage: ringside {}COMMAND [FLAGS]\n\nCommands:\n", summary, prefix);
   for (const CatalogueEntry& entry : catalogue()) {
-    fmt::print(stream, "  {:<10}{}\n", entry.name, entry.summary);
+    if (!entry.name.starts_with(prefix)) continue;
+    const std::string_view word = entry.name.substr(prefix.size());
+    if (word.find(' ') != std::string_view::npos) continue;
+    fmt::print(stream, "  {:<10}{}\n", word, entry.summary);
   }
   fmt::print(stream,
-             "\nExample:\n  ringside console --demo\n\n"
-             "`ringside COMMAND --help` lists a command's flags.\n");
+             "\nExamples:\n  ringside {}\n\n`ringside {}COMMAND --help` lists a command's flags.\n",
+             example, prefix);
+}
+
+void print_overview(std::FILE* stream) {
+  print_commands(stream,
+                 "Ringside moves frames from high-speed cameras to many processes, and accounts "
+                 "for every one",
+                 "", "console --demo");
+}
+
+bool asks_for_help(const std::string& word) {
+  return word == "--help" || word == "-h" || word == "help";
+}
+
+const CatalogueEntry& entry_named(const std::string& prefix, const std::string& word) {
+  const auto entry = std::ranges::find(catalogue(), prefix + word, &CatalogueEntry::name);
+  if (entry == catalogue().end() || word.find(' ') != std::string::npos) {
+    throw bad_input("{} is not a command: `ringside {}--help` lists them", in_quotes(prefix + word),
+                    prefix);
+  }
+  return *entry;
 }
 
 [[noreturn]] void exec_sibling(const CatalogueEntry& entry, char** argv) {
@@ -45,9 +68,19 @@ void print_overview(std::FILE* stream) {
 
 /// Nothing if there is no result to print, as after --help.
 std::optional<Exit> run_command(const Words& words, char** argv, Invocation& invocation) {
-  const auto entry = std::ranges::find(catalogue(), words.front(), &CatalogueEntry::name);
-  if (entry == catalogue().end()) {
-    throw bad_input("{} is not a command: `ringside --help` lists them", in_quotes(words.front()));
+  auto word = words.begin();
+  const CatalogueEntry* entry = &entry_named("", *word++);
+  if (entry->is_group()) {
+    const std::string prefix = words.front() + " ";
+    if (word != words.end() && asks_for_help(*word)) {
+      print_commands(stdout, entry->summary, prefix, entry->group_example);
+      return {};
+    }
+    if (word == words.end() || word->starts_with('-')) {
+      throw bad_input("`ringside {0}` needs a command as its next word: see `ringside {0} --help`",
+                      entry->name);
+    }
+    entry = &entry_named(prefix, *word++);
   }
   const auto linked = linked_commands().find(entry->name);
   if (linked == linked_commands().end()) exec_sibling(*entry, argv);
@@ -55,7 +88,7 @@ std::optional<Exit> run_command(const Words& words, char** argv, Invocation& inv
   const std::unique_ptr<Command> command = linked->second();
   Flags flags(entry->name, entry->summary);
   command->declare(flags);
-  if (!flags.parse({words.begin() + 1, words.end()})) return {};
+  if (!flags.parse({word, words.end()})) return {};
   return command->run(invocation);
 }
 
@@ -89,7 +122,7 @@ Exit run_and_report(const Words& words, char** argv) {
 }  // namespace
 
 bool register_command(std::string_view name, MakeCommand make) noexcept {
-  return linked_commands().emplace(name, make).second;
+  return linked_commands().emplace(name, std::move(make)).second;
 }
 
 Exit dispatch(int argc, char** argv) noexcept {
@@ -100,7 +133,7 @@ Exit dispatch(int argc, char** argv) noexcept {
     print_overview(stderr);
     return Exit::bad_input;
   }
-  if (words.front() == "--help" || words.front() == "-h" || words.front() == "help") {
+  if (asks_for_help(words.front())) {
     print_overview(stdout);
     return Exit::success;
   }

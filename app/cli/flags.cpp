@@ -35,10 +35,11 @@ CLI::Option* add_option(CLI::App& app, const std::string& name, const std::strin
 Flags::Flags(std::string_view command, std::string_view summary)
     : app_(std::make_unique<CLI::App>(std::string(summary) + ".",
                                       "ringside " + std::string(command))) {
+  app_->option_defaults()->group("Flags");
   app_->set_help_flag("-h,--help", "Show this help");
   app_->add_flag("--json")->description("Print the result as one JSON object");
   app_->allow_extras();
-  app_->get_formatter()->label("Options", "Flags");
+  app_->get_formatter()->label("OPTIONS", "FLAGS");
 }
 
 Flags::~Flags() = default;
@@ -48,7 +49,7 @@ bool Flags::parse(std::vector<std::string> words) {
   try {
     app_->parse(words);
   } catch (const CLI::CallForHelp&) {
-    fmt::print("{}{}", app_->help(), examples_.empty() ? "" : "Examples:\n" + examples_);
+    fmt::print("{}Examples:\n{}", app_->help(), examples_);
     return false;
   } catch (const CLI::ParseError& error) {
     throw bad_input("{}: see `{} --help`", error.what(), app_->get_name());
@@ -94,6 +95,18 @@ std::uint64_t Flags::count_within(const std::string& text, std::uint64_t least,
   if (count < least) throw bad_input("{} is too small: give {} or more", count, least);
   if (count > most) throw bad_input("{} is too large: give {} or less", count, most);
   return count;
+}
+
+std::vector<std::string> Flags::comma_list(const std::string& text) {
+  std::vector<std::string> items(1);
+  for (const char letter : text) {
+    if (letter == ',') {
+      items.emplace_back();
+    } else {
+      items.back() += letter;
+    }
+  }
+  return items;
 }
 
 Duration Flags::span_of_time(const std::string& text) {

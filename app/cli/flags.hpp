@@ -73,6 +73,7 @@ class Flags {
          [&target, all = std::vector<Choice>(choices)](std::size_t index) { target = all[index]; });
   }
 
+  [[nodiscard]] static std::vector<std::string> comma_list(const std::string& text);
   /// A duration that is not negative.
   [[nodiscard]] static Duration span_of_time(const std::string& text);
 

@@ -7,15 +7,14 @@
 
 #include <algorithm>
 #include <mutex>
-#include <nlohmann/json.hpp>
 
+#include "app/cli/json_output.hpp"
 #include "app/cli/stop_signals.hpp"
 #include "core/os/text.hpp"
 
 namespace ringside::cli {
 namespace {
 
-constexpr int json_schema = 1;
 constexpr auto quiet_start = std::chrono::milliseconds(500);
 constexpr auto progress_interval = std::chrono::milliseconds(200);
 constexpr std::string_view erase_line = "\r\x1b[K";
@@ -72,12 +71,7 @@ bool Invocation::json() const noexcept { return state_->json; }
 
 nlohmann::json& Invocation::result() noexcept { return state_->result; }
 
-void Invocation::print_json_line(const nlohmann::json& object) {
-  nlohmann::json line = object;
-  line["schema"] = json_schema;
-  // ASCII only, so that no name can steer the terminal that shows it.
-  state_->print(line.dump(-1, ' ', true, nlohmann::json::error_handler_t::replace));
-}
+void Invocation::print_json_line(const nlohmann::json& object) { state_->print(json_line(object)); }
 
 void Invocation::say(std::string_view line) {
   if (!state_->json) state_->print(printable(line));

@@ -15,6 +15,14 @@ constexpr std::array named_causes{
 
 }  // namespace
 
+nlohmann::json ledger_json(const Ledger& ledger, nlohmann::json others) {
+  others.update({{"received", ledger.received},
+                 {"missed", ledger.missed},
+                 {"skipped", ledger.skipped},
+                 {"pending", ledger.pending}});
+  return others;
+}
+
 nlohmann::json latency_json(const ring::Histogram& latency) {
   return {{"p50", latency.quantile(0.5).count()},
           {"p99", latency.quantile(0.99).count()},

@@ -5,9 +5,11 @@
 
 #include "core/ring/histogram.hpp"
 
-// The forms in which several commands show latencies and drops.
+// The forms in which several commands show ledgers, latencies and drops.
 namespace ringside::cli {
 
+/// `others`, with "received", "missed", "skipped" and "pending".
+[[nodiscard]] nlohmann::json ledger_json(const Ledger& ledger, nlohmann::json others);
 /// {"p50", "p99", "p999", "max"}, in nanoseconds.
 [[nodiscard]] nlohmann::json latency_json(const ring::Histogram& latency);
 /// {"ring_full": N, ...}

@@ -24,22 +24,18 @@ std::string state_of(const ring::Participant& who) {
 }
 
 nlohmann::json consumer_json(const ring::ConsumerSnapshot& consumer) {
-  return {{"name", consumer.name},
-          {"pid", consumer.pid},
-          {"alive", consumer.presence == ring::Presence::alive},
-          {"state", state_of(consumer)},
-          {"delivery", to_string(consumer.delivery)},
-          {"wait", to_string(consumer.wait)},
-          {"group", consumer.group},
-          {"demoted", consumer.demoted},
-          {"first", consumer.first},
-          {"received", consumer.ledger.received},
-          {"missed", consumer.ledger.missed},
-          {"skipped", consumer.ledger.skipped},
-          {"pending", consumer.ledger.pending},
-          {"charged", consumer.charged},
-          {"latency_ns", latency_json(consumer.latency)},
-          {"status", frame::status_record_of(consumer)}};
+  return ledger_json(consumer.ledger, {{"name", consumer.name},
+                                       {"pid", consumer.pid},
+                                       {"alive", consumer.presence == ring::Presence::alive},
+                                       {"state", state_of(consumer)},
+                                       {"delivery", to_string(consumer.delivery)},
+                                       {"wait", to_string(consumer.wait)},
+                                       {"group", consumer.group},
+                                       {"demoted", consumer.demoted},
+                                       {"first", consumer.first},
+                                       {"charged", consumer.charged},
+                                       {"latency_ns", latency_json(consumer.latency)},
+                                       {"status", frame::status_record_of(consumer)}});
 }
 
 std::string content_in_words(const ring::RunInfo& run) {

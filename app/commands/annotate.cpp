@@ -1,6 +1,6 @@
 #include <nlohmann/json.hpp>
 
-#include "app/commands/archive_job.hpp"
+#include "app/commands/recording_flags.hpp"
 #include "core/os/errors.hpp"
 #include "core/recording/reader.hpp"
 #include "core/recording/utc.hpp"

@@ -2,6 +2,7 @@
 
 #include "app/commands/archive_job.hpp"
 #include "app/commands/detached.hpp"
+#include "app/commands/ring_list.hpp"
 #include "core/consumers/shot_control.hpp"
 #include "core/os/errors.hpp"
 #include "core/os/text.hpp"

@@ -1,6 +1,6 @@
 #include <nlohmann/json.hpp>
 
-#include "app/commands/archive_job.hpp"
+#include "app/commands/ring_list.hpp"
 #include "core/consumers/shot_control.hpp"
 #include "core/os/errors.hpp"
 #include "core/os/text.hpp"

@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/cli/command.hpp"
+#include "app/cli/json_output.hpp"
 #include "app/cli/table.hpp"
 #include "app/commands/shot_plan_flags.hpp"
 #include "core/diagnostics/camera_links.hpp"
@@ -35,8 +36,7 @@ class DoctorCommand : public Command {
     nlohmann::json& json = invocation.result();
     json["go"] = answer.go();
     json["slots"] = plan.slots;
-    json["suggested_slots"] =
-        answer.suggested_slots ? nlohmann::json(*answer.suggested_slots) : nullptr;
+    json["suggested_slots"] = or_null(answer.suggested_slots);
     json["flush_seconds"] = answer.flush_seconds;
     json["data_rate"] = answer.data_rate;
     json["disk_rate"] = resources.disk_rate;

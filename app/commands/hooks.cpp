@@ -1,14 +1,9 @@
 #include "app/commands/hooks.hpp"
 
-#include <nlohmann/json.hpp>
+#include "app/cli/json_output.hpp"
 
 namespace ringside::cli {
 namespace {
-
-std::string hook_input(nlohmann::json json) {
-  json["schema"] = 1;
-  return json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-}
 
 consumers::Hook::Warn warnings_to(Invocation& invocation) {
   return [&invocation](const std::string& sentence) { invocation.warn(sentence); };
@@ -28,11 +23,11 @@ Hooks::Hooks(const HookFlags& flags, Invocation& invocation)
       on_done_(flags.on_done, consumers::Hook::for_results, warnings_to(invocation)) {}
 
 void Hooks::alarm(const nlohmann::json& alarm) {
-  on_alarm_.call(alarm.at("kind").get<std::string>(), hook_input(alarm));
+  on_alarm_.call(alarm.at("kind").get<std::string>(), json_line(alarm));
 }
 
 void Hooks::done(std::string argument, const nlohmann::json& result) {
-  on_done_.call(std::move(argument), hook_input(result));
+  on_done_.call(std::move(argument), json_line(result));
 }
 
 nlohmann::json alarm_json(const std::string& ring, const ring::Event& alarm) {
@@ -41,8 +36,8 @@ nlohmann::json alarm_json(const std::string& ring, const ring::Event& alarm) {
   json["ring"] = ring;
   json["kind"] = alarm.kind;
   json["text"] = alarm.text;
-  json["sequence"] = alarm.sequence ? nlohmann::json(*alarm.sequence) : nullptr;
-  json["frame_id"] = alarm.frame_id ? nlohmann::json(*alarm.frame_id) : nullptr;
+  json["sequence"] = or_null(alarm.sequence);
+  json["frame_id"] = or_null(alarm.frame_id);
   json["utc_ns"] = utc_ns_of(alarm.time == Clock::time_point{} ? Clock::now() : alarm.time);
   return json;
 }

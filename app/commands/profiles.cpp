@@ -3,6 +3,8 @@
 #include <nlohmann/json.hpp>
 
 #include "app/cli/command.hpp"
+#include "app/cli/json_output.hpp"
+#include "app/cli/table.hpp"
 #include "core/frame/profile.hpp"
 #include "core/os/text.hpp"
 
@@ -10,9 +12,6 @@ namespace ringside::cli {
 namespace {
 
 nlohmann::json profile_entry(const frame::Profile& profile) {
-  const auto or_null = [](const auto& value) {
-    return value ? nlohmann::json(*value) : nlohmann::json();
-  };
   return {
       {"name", profile.name},
       {"description", profile.description},
@@ -55,23 +54,17 @@ class ProfilesCommand final : public Command {
   }
 
   static void print_all(Invocation& invocation, const frame::ProfileList& list) {
-    std::size_t widest = 4;
-    for (const auto& profile : list.profiles) widest = std::max(widest, profile.name.size());
-    const auto row = [&](std::string_view name, std::string_view size, std::string_view format,
-                         std::string_view rate, std::string_view from, std::string_view about) {
-      invocation.say(fmt::format("{:<{}}  {:<9}  {:<8}  {:>9}  {:<8}  {}", name, widest, size,
-                                 format, rate, from, about));
-    };
-    row("NAME", "SIZE", "FORMAT", "RATE", "FROM", "DESCRIPTION");
+    std::vector<TableRow> rows{{"NAME", "SIZE", "FORMAT", "RATE", "FROM", "DESCRIPTION"}};
     auto& entries = invocation.result()["profiles"] = nlohmann::json::array();
     for (const auto& profile : list.profiles) {
       entries.push_back(profile_entry(profile));
       const auto image = profile.image();
-      row(profile.name, image ? fmt::format("{}x{}", image->width, image->height) : "-",
-          profile.format ? to_string(*profile.format) : "-",
-          profile.rate_hz ? fmt::format("{} Hz", *profile.rate_hz) : "-",
-          profile.file.empty() ? "built in" : "yours", profile.description);
+      rows.push_back({profile.name, image ? fmt::format("{}x{}", image->width, image->height) : "-",
+                      std::string(profile.format ? to_string(*profile.format) : "-"),
+                      profile.rate_hz ? fmt::format("{} Hz", *profile.rate_hz) : "-",
+                      profile.file.empty() ? "built in" : "yours", profile.description});
     }
+    for (const std::string& line : align_table(rows, rows.front().size())) invocation.say(line);
     invocation.say(
         fmt::format("Your own profiles go in {}", frame::user_profile_folder().native()));
     invocation.result()["problems"] = list.problems;

@@ -11,21 +11,9 @@
 namespace ringside::cli {
 namespace {
 
-std::vector<std::string> relay_list(const std::string& text) {
-  std::vector<std::string> items(1);
-  for (const char letter : text) {
-    if (letter == ',') {
-      items.emplace_back();
-    } else {
-      items.back() += letter;
-    }
-  }
-  return items;
-}
-
 Crop parse_crop(const std::string& text) {
   std::vector<std::uint32_t> numbers;
-  for (const std::string& item : relay_list(text)) {
+  for (const std::string& item : Flags::comma_list(text)) {
     numbers.push_back(
         static_cast<std::uint32_t>(std::min<std::uint64_t>(parse_count(item), UINT32_MAX)));
   }
@@ -39,7 +27,7 @@ class RelayCommand final : public Command {
  public:
   void declare(Flags& flags) override {
     flags.value("--ring", "A[,B...]", "The rings to read (main)",
-                [this](const std::string& text) { options_.from = relay_list(text); });
+                [this](const std::string& text) { options_.from = Flags::comma_list(text); });
     flags.text("--to", "NAME", "The ring to make", options_.to);
     flags.required("--to");
     flags.count("--every", "Pass on only every Nth frame", options_.every, 1, UINT32_MAX);
@@ -61,12 +49,8 @@ class RelayCommand final : public Command {
     flags.text("--group", "GROUP", "Let this Unix group attach too", options_.group);
     flags.count("--min-consumers", "Start once this many consumers are attached",
                 options_.min_consumers, 0, 64);
-    flags.text("--name", "NAME", "This consumer's name (relay)", options_.name);
-    flags.choice("--delivery", "Which frames it gets (ordered)", options_.delivery,
-                 {Delivery::ordered, Delivery::holding, Delivery::latest});
-    flags.choice("--wait", "How it waits for them (futex)", options_.wait,
-                 {Wait::spin, Wait::yield, Wait::futex, Wait::adaptive});
-    flags.toggle("--follow", "When the run ends, go on with the next of that name", follow_);
+    declare_reading(flags, options_.name, options_.delivery, options_.wait);
+    declare_follow(flags, follow_);
     declare_attach_timeout(flags, options_.attach_timeout);
     declare_placement(flags, placement_);
     flags.example("relay --ring main --to small --crop 40,40,120,120 --bin 2 --every 10");
@@ -99,10 +83,7 @@ class RelayCommand final : public Command {
  private:
   void add(const RelayReport& run) {
     for (std::size_t index = 0; index < run.inputs.size(); ++index) {
-      total_.inputs[index].received += run.inputs[index].received;
-      total_.inputs[index].missed += run.inputs[index].missed;
-      total_.inputs[index].skipped += run.inputs[index].skipped;
-      total_.inputs[index].pending += run.inputs[index].pending;
+      add_run(total_.inputs[index], run.inputs[index]);
     }
     total_.published += run.published;
     total_.dropped += run.dropped;
@@ -115,12 +96,7 @@ class RelayCommand final : public Command {
   void fill_result(nlohmann::json& result) const {
     nlohmann::json inputs = nlohmann::json::array();
     for (std::size_t index = 0; index < total_.inputs.size(); ++index) {
-      const Ledger& ledger = total_.inputs[index];
-      inputs.push_back({{"ring", options_.from[index]},
-                        {"received", ledger.received},
-                        {"missed", ledger.missed},
-                        {"skipped", ledger.skipped},
-                        {"pending", ledger.pending}});
+      inputs.push_back(ledger_json(total_.inputs[index], {{"ring", options_.from[index]}}));
     }
     result.update({{"ring", options_.to},
                    {"inputs", inputs},

@@ -1,6 +1,8 @@
 #include "core/consumers/save.hpp"
 
-#include "app/commands/archive_job.hpp"
+#include "app/cli/common_flags.hpp"
+#include "app/commands/archive_tally.hpp"
+#include "app/commands/recording_flags.hpp"
 
 namespace ringside::cli {
 namespace {

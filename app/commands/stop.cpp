@@ -21,7 +21,7 @@ class StopCommand : public Command {
                consumer_);
     flags.duration("--timeout", "Wait this long for it to end (30s)", timeout_);
     flags.example("stop --ring main");
-    flags.example("stop --ring main --consumer archiver");
+    flags.example("stop --ring main --consumer archive");
   }
 
   Exit run(Invocation& invocation) override {

@@ -27,14 +27,15 @@ class SyncCommand : public Command {
     declare_interval(flags, "--period",
                      "Alarm when frames are not this far apart (the source's period)",
                      options_.period);
-    flags.duration("--tolerance", "...to within this (a quarter of the period)",
+    flags.duration("--tolerance", "How far off it they may be (a quarter of the period)",
                    options_.tolerance);
     flags.values("--alarm-if", "CONDITION", "Alarm on an image condition such as 'max>200@X,Y,W,H'",
                  [this](const std::string& text) {
                    options_.conditions.push_back(consumers::ImageCondition::parse(text));
                  });
     flags.toggle("--watch", "Print a heartbeat; with --json, alarms too, a line each", watch_);
-    declare_interval(flags, "--heartbeat", "The same, this often (1s)", heartbeat_);
+    declare_interval(flags, "--heartbeat", "As --watch, with a heartbeat this often (1s)",
+                     heartbeat_);
     hooks_.declare(flags, "Run this after each run, with how it ended");
     flags.example("sync --ring main --deadline 669us");
     flags.example("sync --silence 100ms --alarm-if 'max>250' --on-alarm ./page-me --watch --json");
@@ -96,10 +97,7 @@ class SyncCommand : public Command {
   }
 
   void add(const consumers::SyncReport& run) {
-    total_.ledger.received += run.ledger.received;
-    total_.ledger.missed += run.ledger.missed;
-    total_.ledger.skipped += run.ledger.skipped;
-    total_.ledger.pending += run.ledger.pending;
+    add_run(total_.ledger, run.ledger);
     total_.dropped += run.dropped;
     total_.corrupt += run.corrupt;
     total_.disordered += run.disordered;
@@ -113,21 +111,17 @@ class SyncCommand : public Command {
   }
 
   void fill_result(nlohmann::json& result, const consumers::SyncReport& report) const {
-    result.update({{"received", report.ledger.received},
-                   {"missed", report.ledger.missed},
-                   {"skipped", report.ledger.skipped},
-                   {"pending", report.ledger.pending},
-                   {"dropped", report.dropped.total()},
-                   {"dropped_by_cause", drops_json(report.dropped)},
-                   {"corrupt", report.corrupt},
-                   {"disordered", report.disordered},
-                   {"late", report.late},
-                   {"silences", report.silences},
-                   {"irregular", report.irregular},
-                   {"crossings", report.crossings},
-                   {"latency_ns", latency_json(report.latency)},
-                   {"runs", runs_},
-                   {"end", to_string(report.end)}});
+    result.update(ledger_json(report.ledger, {{"dropped", report.dropped.total()},
+                                              {"dropped_by_cause", drops_json(report.dropped)},
+                                              {"corrupt", report.corrupt},
+                                              {"disordered", report.disordered},
+                                              {"late", report.late},
+                                              {"silences", report.silences},
+                                              {"irregular", report.irregular},
+                                              {"crossings", report.crossings},
+                                              {"latency_ns", latency_json(report.latency)},
+                                              {"runs", runs_},
+                                              {"end", to_string(report.end)}}));
   }
 
   static std::string counts_in_words(const consumers::SyncReport& report) {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "app/commands/archive_job.hpp"
+#include "app/commands/ring_list.hpp"
 #include "core/consumers/archive_status.hpp"
 #include "core/os/errors.hpp"
 #include "core/os/text.hpp"

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/cli/command.hpp"
+#include "app/cli/json_output.hpp"
 #include "core/diagnostics/html.hpp"
 #include "core/diagnostics/shot_report.hpp"
 #include "core/os/errors.hpp"
@@ -50,11 +51,6 @@ class VerifyCommand : public Command {
     for (const auto& [label, value] : diagnostics::shot_facts(reader, inspection)) {
       invocation.say(fmt::format("{:<11}{}", label, value));
     }
-  }
-
-  template <class T>
-  static nlohmann::json or_null(const std::optional<T>& value) {
-    return value ? nlohmann::json(*value) : nullptr;
   }
 
   static void put_json(nlohmann::json& json, const recording::Reader& reader,

@@ -2,11 +2,13 @@
 #include <nlohmann/json.hpp>
 #include <thread>
 
-#include "app/commands/archive_job.hpp"
+#include "app/commands/ring_list.hpp"
 #include "core/consumers/shot_control.hpp"
 #include "core/os/errors.hpp"
+#include "core/os/scheduling.hpp"
 #include "core/os/text.hpp"
 #include "core/os/units.hpp"
+#include "core/recording/folder.hpp"
 #include "core/recording/reader.hpp"
 
 namespace ringside::cli {

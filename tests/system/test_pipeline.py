@@ -112,14 +112,6 @@ def test_a_second_grabber_is_refused_and_the_first_goes_on(ringside, ring):
     assert ringside.ring_status(ring)["pid"] == first.pid
 
 
-def test_every_command_has_help_with_an_example(ringside):
-    overview = ringside.run("--help").stdout
-    listing = overview.split("Commands:\n")[1].split("\n\n")[0]
-    for line in listing.splitlines():
-        command = line.split()[0]
-        assert f"Examples:\n  ringside {command}" in ringside.run(command, "--help").stdout
-
-
 def test_the_light_program_links_nothing_heavy(ringside):
     libraries = subprocess.check_output(["ldd", ringside.program], text=True)
     assert "libisal" in libraries

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "app/cli/command.hpp"
+#include "core/consumers/archive_options.hpp"
+
+namespace ringside::cli {
+
+/// --meta, --note, --t0-offset
+void declare_annotation(Flags& flags, recording::Annotation& annotation);
+
+/// The flags of every command that writes a recording.
+struct RecordingFlags {
+  std::filesystem::path out;
+  consumers::ArchiveOptions options;
+  recording::Annotation annotation;
+
+  /// --out, --shot, --compress, --reserve, and those of `declare_annotation`.
+  void declare(Flags& flags, const std::string& out_help);
+  /// `options`, with the annotation in it and its events shown to the user.
+  [[nodiscard]] consumers::ArchiveOptions options_for(Invocation& invocation) const;
+};
+
+}  // namespace ringside::cli
