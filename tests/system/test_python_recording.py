@@ -110,6 +110,11 @@ def test_a_recording_of_cuts_is_read_by_the_plane(rs, ringside, ring):
         rs.open(folder)
     same(rs.open(folder, plane=0)[:], FRAMES)
     same(pickle.loads(pickle.dumps(rs.open(folder, plane="b")))[:], ~FRAMES[:, :3])
+    assert rs.open(folder, plane=1).stream.planes[0].name == "b"
+    spoil_frame(folder, FRAMES[5])
+    same(rs.open(folder / "b")[:], ~FRAMES[:, :3])
+    with pytest.raises(rs.Error, match="frame 5 of .* is damaged"):
+        rs.open(folder, plane="a")[:]
 
 
 def test_what_is_not_a_recording_is_refused(rs, tmp_path):

@@ -1,6 +1,6 @@
 #include "app/python/native/intake.hpp"
 
-#include <algorithm>
+#include <cstring>
 
 #include "core/frame/pixels.hpp"
 #include "core/os/errors.hpp"
@@ -73,8 +73,8 @@ Intake::Taken Intake::copy(std::size_t most, std::span<const std::span<std::byte
     const std::size_t torn = batch.overwritten();
     for (const std::span<std::byte> images : out) {
       const std::size_t size = images.size() / most;
-      std::ranges::copy(images.first(taken.stamps.size() * size).subspan(torn * size),
-                        images.begin());
+      std::memmove(images.data(), images.data() + (torn * size),
+                   (taken.stamps.size() - torn) * size);
     }
     taken.stamps.erase(taken.stamps.begin(), taken.stamps.begin() + static_cast<long>(torn));
     missed_ += torn;

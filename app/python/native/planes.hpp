@@ -38,6 +38,7 @@ class Planes {
 
   [[nodiscard]] std::size_t count() const noexcept { return chosen_.size(); }
   [[nodiscard]] const ImageLayout& image(std::size_t index) const { return chosen_[index].image; }
+  [[nodiscard]] const std::string& name(std::size_t index) const { return chosen_[index].name; }
   [[nodiscard]] bool from_cuts() const noexcept { return !stream_.planes.empty(); }
   /// Nothing if the frame is not what the stream promised.
   [[nodiscard]] std::optional<FrameView> find(const FrameView& frame, std::size_t index) const;

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <cmath>
 
 #include "app/python/native/planes.hpp"
@@ -18,7 +17,11 @@ py::dict dict_of(const std::map<std::string, std::string>& texts) {
 class BoundRecording {
  public:
   BoundRecording(const std::string& path, const PlaneChoice& plane)
-      : reader_(path), planes_(reader_.manifest().stream, plane) {}
+      : reader_(path), planes_(reader_.manifest().stream, plane) {
+    if (planes_.from_cuts() && planes_.count() == 1) {
+      reader_ = recording::Reader(reader_.folder() / planes_.name(0));
+    }
+  }
 
   [[nodiscard]] py::dict stream() const { return planes_.describe(); }
 
@@ -66,14 +69,13 @@ class BoundRecording {
   /// Fills `array` with `count` frames, and returns the indices of those that are damaged.
   [[nodiscard]] std::vector<std::uint64_t> read(std::uint64_t first, std::uint32_t count,
                                                 py::handle array) const {
-    const std::size_t size = frame::unpacked_size(planes_.image(0));
+    const std::size_t size = frame::unpacked_size(stored());
     const Destination out(array, count * size);
     const WithoutGil released;
     const std::vector<recording::FrameRecord> frames = reader_.frames(first, count);
     const std::vector<recording::Integrity> results =
-        !planes_.from_cuts() && frame::is_unpacked(planes_.image(0))
-            ? reader_.read(frames, out.bytes())
-            : read_and_convert(frames, out.bytes(), size);
+        frame::is_unpacked(stored()) ? reader_.read(frames, out.bytes())
+                                     : read_and_unpack(frames, out.bytes(), size);
     std::vector<std::uint64_t> damaged;
     for (std::size_t index = 0; index < results.size(); ++index) {
       if (results[index] != recording::Integrity::intact) damaged.push_back(first + index);
@@ -82,24 +84,19 @@ class BoundRecording {
   }
 
  private:
-  [[nodiscard]] std::vector<recording::Integrity> read_and_convert(
+  [[nodiscard]] const ImageLayout& stored() const noexcept {
+    return reader_.manifest().stream.image;
+  }
+
+  [[nodiscard]] std::vector<recording::Integrity> read_and_unpack(
       std::span<const recording::FrameRecord> frames, std::span<std::byte> out,
       std::size_t size) const {
-    const ImageLayout& stored = reader_.manifest().stream.image;
-    std::vector<std::byte> pixels(stored.size());
+    std::vector<std::byte> pixels(stored().size());
     std::vector<recording::Integrity> results;
     for (const recording::FrameRecord& frame : frames) {
       const std::span<std::byte> image = out.subspan(results.size() * size, size);
       results.push_back(reader_.read(frame, pixels));
-      if (const auto plane = planes_.find({.image = stored, .pixels = pixels}, 0)) {
-        frame::unpack(plane->image, plane->pixels, image);
-        // Damage to one plane of a cut leaves the others as good as their own checksums say.
-        if (planes_.from_cuts() && plane->checksum_matches())
-          results.back() = recording::Integrity::intact;
-      } else {
-        std::ranges::fill(image, std::byte{});
-        results.back() = recording::Integrity::corrupt;
-      }
+      frame::unpack(stored(), pixels, image);
     }
     return results;
   }
