@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measures the Python package: large frames, batches, planes of cuts, and page faults over time.
 
-tests/bench/python_speed.py large|batches|planes|faults [--bin DIR] [--seconds N]
+tests/bench/python_speed.py large|batches|planes|faults [--bin DIR]
 
 It imports the package built beside DIR. `large` needs `pip install pyzmq iceoryx2`.
 """
@@ -14,17 +14,17 @@ import statistics
 import sys
 import tempfile
 import time
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "system"))
-from harness import ROOT, Ringside, eventually
+from harness import ROOT, Process, Ringside, eventually
 from python_peers import from_iceoryx2, from_zeromq
 
 SHAPE = (1000, 1100)
-SLOTS = 128
-LARGE = ("--size", "1100x1000", "--slots", SLOTS, "--min-consumers", 1)
+LARGE = ("--size", "1100x1000", "--min-consumers", 1)
 
 
 def read(pixels):
@@ -32,54 +32,75 @@ def read(pixels):
     return pixels.reshape(-1).view("u8").max()
 
 
-def gigabits(images, count):
-    """The rate of reading `count` images, after one lap of the ring to warm up."""
-    for _ in range(SLOTS):
-        read(next(images))
+def gigabits(images, warm_up, count, use=read):
+    """The rate of reading `count` images, after `warm_up` that are not timed."""
+    for _ in range(warm_up):
+        use(next(images))
     start = time.perf_counter()
     for _ in range(count):
-        read(next(images))
+        use(next(images))
     rate = count * np.prod(SHAPE) * 8e-9 / (time.perf_counter() - start)
     for _ in images:
         pass
     return rate
 
 
-def large(rs, runner, seconds):
-    count = 4000
-    local = np.ones((SLOTS, *SHAPE), "u1")
+def large(rs, runner, options):
+    slots = options.slots
+    warm_up, count = max(slots, 128), options.frames
+    total = warm_up + count
+    local = np.ones((slots, *SHAPE), "u1")
 
-    def from_ring(copy):
+    def from_grab(copy):
         ring = runner.new_ring()
-        runner.start("grab", "--ring", ring, *LARGE, "--rate", "max", "--frames", SLOTS + count)
+        runner.start(
+            "grab", "--ring", ring, *LARGE, "--slots", slots, "--rate", "max", "--frames", total
+        )
         with rs.attach(ring, copy=copy, wait="spin") as frames:
             yield from (frame.pixels for frame in frames)
 
+    def from_source(how):
+        ring, program = runner.new_ring(), options.bin.parent / "tests/frame_source"
+        source = Process([program, ring, slots, total, how])
+        with closing(source), rs.attach(ring, copy=False, wait="spin") as frames:
+            yield from (frame.pixels for frame in frames)
+
     def backlog():
-        """Only the reading is timed, each time from a full ring, so the grabber is no limit."""
-        ring, spent, laps = runner.new_ring(), 0, 8
-        runner.start("grab", "--ring", ring, *LARGE, "--rate", "max", "--frames", SLOTS * laps)
+        """Only the reading is timed, each time from a full ring, which the grabber refills."""
+        ring, spent, laps = runner.new_ring(), 0, 1024 // slots + 1
+        pace = ("--slots", slots, "--rate", "max", "--frames", slots * laps)
+        runner.start("grab", "--ring", ring, *LARGE, *pace)
         with rs.attach(ring, copy=False) as frames:
             for _ in range(laps):
                 frames.release()
-                eventually(lambda: frames.ledger.pending == SLOTS)
+                eventually(lambda: frames.ledger.pending == slots)
                 start = time.perf_counter()
-                for _ in range(SLOTS):
+                for _ in range(slots):
                     read(frames.next().pixels)
                 spent += time.perf_counter() - start
         return laps * local.nbytes * 8e-9 / spent
 
-    total = SLOTS + count
+    def from_local():
+        return (local[number % slots] for number in range(total))
+
+    def rate_of(images, **how):
+        return gigabits(images, warm_up, count, **how)
+
+    image = np.ones(SHAPE, "u1")
     ways = {
-        "NumPy on local memory": lambda: gigabits((local[i % SLOTS] for i in range(total)), count),
-        "Ringside, views": lambda: gigabits(from_ring(copy=False), count),
-        "Ringside, views of a full ring": backlog,
-        "Ringside, copies": lambda: gigabits(from_ring(copy=True), count),
-        "iceoryx2": lambda: gigabits(from_iceoryx2(local[0], SLOTS, total), count),
-        "pyzmq": lambda: gigabits(from_zeromq(local[0], SLOTS, SLOTS + 600), 600),
+        "NumPy on local memory": lambda: rate_of(from_local()),
+        "NumPy, writing it": lambda: rate_of(from_local(), use=lambda to: np.copyto(to, image)),
+        "grab, to a reader of no pixels": lambda: rate_of(from_grab(copy=False), use=len),
+        "grab, views": lambda: rate_of(from_grab(copy=False)),
+        "grab, views of a full ring": backlog,
+        "grab, copies": lambda: rate_of(from_grab(copy=True)),
+        "a source that copies, views": lambda: rate_of(from_source("copy")),
+        "a source that writes no pixels, views": lambda: rate_of(from_source("lend")),
+        "iceoryx2": lambda: rate_of(from_iceoryx2(image, slots, total)),
+        "pyzmq": lambda: gigabits(from_zeromq(image, slots, warm_up + 600), warm_up, 600),
     }
     rates = {name: [] for name in ways}
-    for _ in range(5):
+    for _ in range(options.runs):
         for name, way in ways.items():
             rates[name].append(way())
     limit = statistics.median(rates["NumPy on local memory"])
@@ -90,8 +111,11 @@ def large(rs, runner, seconds):
         )
 
 
-def batches(rs, runner, seconds):
-    for pace in (("--duration", f"{seconds or 5}s"), ("--rate", "max", "--frames", 3_000_000)):
+def batches(rs, runner, options):
+    for pace in (
+        ("--duration", f"{options.seconds or 5}s"),
+        ("--rate", "max", "--frames", 3_000_000),
+    ):
         ring = runner.new_ring()
         runner.start(
             "grab", "--ring", ring, "--profile", "mc3010-128x2", "--min-consumers", 1, *pace
@@ -114,8 +138,8 @@ def read_plane(rs, ring, plane, results):
     results.put((frames.ledger, delays))
 
 
-def planes(rs, runner, seconds):
-    ring, results, count = runner.new_ring(), multiprocessing.Queue(), 30 * (seconds or 10)
+def planes(rs, runner, options):
+    ring, results, count = runner.new_ring(), multiprocessing.Queue(), 30 * (options.seconds or 10)
     for plane in range(16):
         multiprocessing.Process(target=read_plane, args=(rs, ring, plane, results)).start()
     layouts = {f"s{plane}": (SHAPE, "u1") for plane in range(16)}
@@ -134,9 +158,10 @@ def planes(rs, runner, seconds):
     print(set(ledgers))
 
 
-def faults(rs, runner, seconds):
-    ring, seconds = runner.new_ring(), seconds or 1200
-    runner.start("grab", "--ring", ring, *LARGE, "--rate", 30, "--duration", f"{seconds + 3}s")
+def faults(rs, runner, options):
+    ring, seconds = runner.new_ring(), options.seconds or 1200
+    pace = ("--slots", options.slots, "--rate", 30, "--duration", f"{seconds + 3}s")
+    runner.start("grab", "--ring", ring, *LARGE, *pace)
     with rs.attach(ring) as frames:
         next_report = 30
         for frame in frames:
@@ -155,12 +180,15 @@ def main():
     parser.add_argument("benchmark", choices=benchmarks)
     parser.add_argument("--bin", type=Path, default=ROOT / "build/bin")
     parser.add_argument("--seconds", type=int)
+    parser.add_argument("--slots", type=int, default=128, help="for large and faults")
+    parser.add_argument("--frames", type=int, default=4000, help="in each run of large")
+    parser.add_argument("--runs", type=int, default=5, help="of large")
     options = parser.parse_args()
     multiprocessing.set_start_method("fork")
     sys.path.insert(0, str(options.bin.resolve().parent / "python"))
     rs = importlib.import_module("ringside")
     with tempfile.TemporaryDirectory() as folder, Ringside(options.bin.resolve(), folder) as runner:
-        benchmarks[options.benchmark](rs, runner, options.seconds)
+        benchmarks[options.benchmark](rs, runner, options)
 
 
 if __name__ == "__main__":
