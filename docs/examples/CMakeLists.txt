@@ -1,5 +1,5 @@
 # One program in build/examples for each source file, linked as a user's would be.
-file(GLOB examples CONFIGURE_DEPENDS *.cpp)
+file(GLOB examples CONFIGURE_DEPENDS *.cpp project/*.cpp)
 foreach(source IN LISTS examples)
   cmake_path(GET source STEM name)
   add_executable(example_${name} ${source})

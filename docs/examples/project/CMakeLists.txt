@@ -1,6 +1,6 @@
 # A project of your own. It uses an installed Ringside, or with -DRINGSIDE_GIT=URL builds one.
 cmake_minimum_required(VERSION 3.25)
-project(Brightest LANGUAGES CXX)
+project(FirstConsumer LANGUAGES CXX)
 
 if(RINGSIDE_GIT)
   include(FetchContent)
@@ -10,5 +10,5 @@ else()
   find_package(Ringside 0.1 REQUIRED)
 endif()
 
-add_executable(brightest brightest.cpp)
-target_link_libraries(brightest PRIVATE Ringside::core)
+add_executable(first_consumer first_consumer.cpp)
+target_link_libraries(first_consumer PRIVATE Ringside::core)
