@@ -1,3 +1,5 @@
+#include <malloc.h>
+
 #include <nlohmann/json.hpp>
 
 #include "app/bridge/actions.hpp"
@@ -10,6 +12,14 @@
 
 namespace ringside::cli {
 namespace {
+
+/// ZeroMQ allocates each frame afresh, and memory that has gone back to the kernel costs a fault
+/// for every page.
+void keep_freed_memory() {
+  constexpr int largest_kept_block = 32 << 20;  // The most that glibc allows.
+  ::mallopt(M_MMAP_THRESHOLD, largest_kept_block);
+  ::mallopt(M_TRIM_THRESHOLD, 4 * largest_kept_block);
+}
 
 class PullAction final : public Command {
  public:
@@ -46,6 +56,7 @@ class PullAction final : public Command {
     }
     const std::stop_token stop = invocation.stop_token();
     os::place_this_thread(placement_, false);
+    keep_freed_memory();
     bridge::PullReport report;
     try {
       options_.remote = remote_.resolve(invocation, options_.attach_timeout);

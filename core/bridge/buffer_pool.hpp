@@ -1,7 +1,9 @@
 #pragma once
 
+#include <cstring>
 #include <memory>
 #include <mutex>
+#include <span>
 #include <vector>
 #include <zmq.hpp>
 
@@ -18,18 +20,11 @@ class BufferPool : public std::enable_shared_from_this<BufferPool> {
     return unmade_ != 0 || !free_.empty();
   }
 
-  /// A message with room for `size` bytes. Only if `has_free`, and from one thread.
-  [[nodiscard]] zmq::message_t take(std::size_t size) {
-    const std::scoped_lock lock(mutex_);
-    if (free_.empty()) {
-      --unmade_;
-      free_.push_back(all_.emplace_back(std::make_unique<Buffer>(bytes_)).get());
-    }
-    // The last to come back is the likeliest to be in the cache.
-    Buffer* buffer = free_.back();
-    free_.pop_back();
-    buffer->lender = shared_from_this();
-    return {buffer->bytes.data(), size, give_back, buffer};
+  /// Only if `has_free`, and from one thread.
+  [[nodiscard]] zmq::message_t copy_of(std::span<const std::byte> bytes) {
+    Buffer& buffer = lend();
+    if (!bytes.empty()) std::memcpy(buffer.bytes.data(), bytes.data(), bytes.size());
+    return {buffer.bytes.data(), bytes.size(), give_back, &buffer};
   }
 
  private:
@@ -38,6 +33,19 @@ class BufferPool : public std::enable_shared_from_this<BufferPool> {
     std::vector<std::byte> bytes;
     std::shared_ptr<BufferPool> lender;  ///< Keeps the pool while the buffer is out.
   };
+
+  Buffer& lend() {
+    const std::scoped_lock lock(mutex_);
+    if (free_.empty()) {
+      --unmade_;
+      free_.push_back(all_.emplace_back(std::make_unique<Buffer>(bytes_)).get());
+    }
+    // The last to come back is the likeliest to be in the cache.
+    Buffer& buffer = *free_.back();
+    free_.pop_back();
+    buffer.lender = shared_from_this();
+    return buffer;
+  }
 
   static void give_back(void* /*data*/, void* hint) {
     auto* buffer = static_cast<Buffer*>(hint);

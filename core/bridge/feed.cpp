@@ -1,7 +1,6 @@
 #include "core/bridge/feed.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <nlohmann/json.hpp>
 
 #include "core/consumers/echo.hpp"
@@ -13,6 +12,8 @@ namespace {
 
 /// Enough to fill 10 Gb/s over a round trip of 10 ms.
 constexpr std::uint64_t bytes_in_flight = std::uint64_t{16} << 20U;
+/// Below this, a copy costs too little to be worth saving.
+constexpr std::size_t least_in_place = std::size_t{64} << 10U;
 
 std::size_t window_for(const ServedRun& run, const wire::Selection& selection) {
   if (selection.newest) return 1;
@@ -28,6 +29,13 @@ std::optional<Consumer> attach_to_served(const ServedRun& run, const ConsumerOpt
     if (run.ring.end() == End::running) throw;
   }
   return {};
+}
+
+/// The message keeps the ring mapped for as long as ZeroMQ may read it.
+zmq::message_t message_in_place(std::span<const std::byte> bytes, std::shared_ptr<ServedRun> run) {
+  using Keeper = std::shared_ptr<ServedRun>;
+  const auto let_go = [](void* /*data*/, void* keeper) { delete static_cast<Keeper*>(keeper); };
+  return {const_cast<std::byte*>(bytes.data()), bytes.size(), let_go, new Keeper(std::move(run))};
 }
 
 }  // namespace
@@ -53,11 +61,13 @@ Feed::Feed(std::shared_ptr<ServedRun> run, const std::string& name,
   if (consumer_) ring::reporter_of(*consumer_).set_status(R"({"role":"bridge"})");
 }
 
-void Feed::subscribe(zmq::socket_t& socket, std::string peer, std::optional<std::uint64_t> next) {
+void Feed::subscribe(zmq::socket_t& socket, std::string peer, std::optional<std::uint64_t> next,
+                     bool in_place) {
   // Read before the head, these totals are no later than those of the first frame.
   const Drops dropped = run_->ring.snapshot().dropped;
   next_ = next.value_or(run_->ring.head());
   peer_ = std::move(peer);
+  in_place_ = in_place;
   in_flight_.clear();
   acknowledge(next_);
   told_of_end_ = false;
@@ -102,22 +112,30 @@ Feed::State Feed::pump(zmq::socket_t& socket) {
   return State::busy;
 }
 
+bool Feed::goes_in_place(const BlockView& block) const noexcept {
+  // A live source must have half of the ring to go before it comes back to the frames in flight.
+  const std::uint64_t behind = run_->history.head() - block.sequence + window_;
+  return in_place_ && block.bytes.size() >= least_in_place &&
+         (holds_ || behind <= run_->ring.info().slots / 2);
+}
+
 template <class Intact>
-void Feed::send_copy(zmq::socket_t& socket, const ring::History::Entry& entry, Intact intact) {
+void Feed::send_block(zmq::socket_t& socket, const ring::History::Entry& entry, Intact intact) {
+  using wire::Payload;
   const BlockView& block = entry.block;
   FrameView view{.stamp = {.host_time = block.published}, .pixels = block.bytes};
-  wire::Withheld withheld = wire::Withheld::no;
+  Payload kind = goes_in_place(block) ? Payload::in_place : Payload::copied;
   if (run_->stream) {
     view = FrameView::of(block.bytes).value_or(FrameView{});
-    if (view.image != run_->stream->image) withheld = wire::Withheld::malformed;
+    if (view.image != run_->stream->image) kind = Payload::malformed;
   } else if (block.bytes.size() > run_->payload_bytes) {
-    withheld = wire::Withheld::too_large;
+    kind = Payload::too_large;
   }
-  if (withheld != wire::Withheld::no) view.pixels = {};
-  zmq::message_t payload = pool_->take(view.pixels.size());
-  wire::copy_bytes(view.pixels, payload.data<std::byte>());
-  if (!intact()) return;
+  zmq::message_t payload;
+  if (kind == Payload::in_place) payload = message_in_place(view.pixels, run_);
+  if (kind == Payload::copied) payload = pool_->copy_of(view.pixels);
   if (!run_->stream) view.checksum = checksum({payload.data<std::byte>(), payload.size()});
+  if (!intact()) return;
   wire::send_frame(socket, peer_,
                    {.sequence = block.sequence,
                     .id = view.stamp.id,
@@ -127,7 +145,7 @@ void Feed::send_copy(zmq::socket_t& socket, const ring::History::Entry& entry, I
                     .dropped = entry.dropped.by_cause,
                     .flags = view.stamp.flags,
                     .checksum = view.checksum,
-                    .withheld = withheld},
+                    .payload = kind},
                    std::move(payload));
   in_flight_.push_back(block.sequence);
   ++sent_;
@@ -144,7 +162,7 @@ void Feed::catch_up(zmq::socket_t& socket) {
   next_ = sequence + 1;
   const auto entry = history.peek(sequence);
   if (!entry || !selection_.wants(sequence + entry->dropped.total())) return;
-  send_copy(socket, *entry, [&] { return history.still_holds(sequence); });
+  send_block(socket, *entry, [&] { return history.still_holds(sequence); });
 }
 
 void Feed::pass_on(zmq::socket_t& socket, Block block) {
@@ -159,8 +177,7 @@ void Feed::pass_on(zmq::socket_t& socket, Block block) {
     block.skip();
     return;
   }
-  entry->block.bytes = block.bytes();  // The consumer's mapping is faulted in.
-  send_copy(socket, *entry, [&] {
+  send_block(socket, *entry, [&] {
     if (!holds_ || !run_->history.still_holds(sequence)) return block.release();
     held_.push_back(std::move(block));
     return true;

@@ -26,8 +26,10 @@ class Feed {
   Feed(std::shared_ptr<ServedRun> run, const std::string& name, const wire::Selection& selection,
        bool from_start);
 
-  /// Goes on over this connection from the sequence `next`, or else from the head.
-  void subscribe(zmq::socket_t& socket, std::string peer, std::optional<std::uint64_t> next);
+  /// Goes on over this connection from the sequence `next`, or else from the head. With
+  /// `in_place`, large frames are sent straight from the ring.
+  void subscribe(zmq::socket_t& socket, std::string peer, std::optional<std::uint64_t> next,
+                 bool in_place);
   /// The subscriber has dealt with every frame before `next`.
   void acknowledge(std::uint64_t next);
   [[nodiscard]] State pump(zmq::socket_t& socket);
@@ -41,9 +43,10 @@ class Feed {
  private:
   void catch_up(zmq::socket_t& socket);
   void pass_on(zmq::socket_t& socket, Block block);
-  /// Sends a copy of the block if `intact`, asked after the copying, is true.
+  /// Sends the block if `intact`, asked after it has been read, is true.
   template <class Intact>
-  void send_copy(zmq::socket_t& socket, const ring::History::Entry& entry, Intact intact);
+  void send_block(zmq::socket_t& socket, const ring::History::Entry& entry, Intact intact);
+  [[nodiscard]] bool goes_in_place(const BlockView& block) const noexcept;
   void send_status(zmq::socket_t& socket);
   void send_end(zmq::socket_t& socket);
 
@@ -62,6 +65,7 @@ class Feed {
   bool told_of_end_ = false;
 
   std::string peer_;
+  bool in_place_ = false;
   ring::EventReader events_;
   ring::TriggerReader triggers_;
   Clock::time_point last_heard_ = Clock::now();

@@ -1,6 +1,7 @@
 #include "core/bridge/mirror.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <nlohmann/json.hpp>
 
 #include "core/frame/slots.hpp"
@@ -47,6 +48,18 @@ std::variant<FrameProducer, Producer> create_mirror_ring(const nlohmann::json& o
   return ring::create_producer(options.ring, ring, content);
 }
 
+/// Returns the checksum. It goes in pieces, so that each is read the second time from the cache.
+std::uint32_t copy_and_check(std::span<const std::byte> from, std::span<std::byte> to) noexcept {
+  constexpr std::size_t piece_bytes = std::size_t{16} << 10U;
+  std::uint32_t sum = 0;
+  for (std::size_t done = 0; done < from.size(); done += piece_bytes) {
+    const auto piece = from.subspan(done, std::min(piece_bytes, from.size() - done));
+    sum = checksum(piece, sum);
+    std::memcpy(&to[done], piece.data(), piece.size());
+  }
+  return sum;
+}
+
 Mirror::Outcome outcome_without_room(Status status) {
   if (status == Status::full) return {.loss = DropCause::ring_full};
   return {.status = status};
@@ -64,10 +77,9 @@ Mirror::Mirror(const nlohmann::json& offer, const wire::Selection& selection,
 }
 
 void Mirror::check(const wire::FrameHeader& header, std::span<const std::byte> payload) const {
-  const bool fits =
-      std::holds_alternative<Producer>(producer_) || header.withheld != wire::Withheld::no
-          ? payload.size() <= payload_bytes_
-          : payload.size() == payload_bytes_;
+  const bool fits = std::holds_alternative<Producer>(producer_) || header.is_withheld()
+                        ? payload.size() <= payload_bytes_
+                        : payload.size() == payload_bytes_;
   if (!fits) {
     throw failure("a frame has {} bytes, not {}: check that the server is Ringside's bridge",
                   payload.size(), payload_bytes_);
@@ -76,13 +88,14 @@ void Mirror::check(const wire::FrameHeader& header, std::span<const std::byte> p
 
 Mirror::Outcome Mirror::publish(const wire::FrameHeader& header, std::span<const std::byte> payload,
                                 Duration timeout) {
-  if (header.withheld == wire::Withheld::too_large) return {.loss = DropCause::too_large};
-  if (header.withheld != wire::Withheld::no) return {.loss = DropCause::incomplete};
+  if (header.payload == wire::Payload::too_large) return {.loss = DropCause::too_large};
+  if (header.is_withheld()) return {.loss = DropCause::incomplete};
+  const bool in_place = header.payload == wire::Payload::in_place;
   if (auto* frames = std::get_if<FrameProducer>(&producer_)) {
     auto claim = frames->claim(timeout);
     if (!claim) return outcome_without_room(claim.status());
-    const bool corrupt = checksum(payload) != header.checksum;
-    wire::copy_bytes(payload, claim->pixels().data());
+    const bool corrupt = copy_and_check(payload, claim->pixels()) != header.checksum;
+    if (corrupt && in_place) return {.torn = true};
     claim->tags() = header.tags;
     claim->commit({.id = header.id,
                    .camera_time = Duration(header.camera_time_ns),
@@ -91,11 +104,12 @@ Mirror::Outcome Mirror::publish(const wire::FrameHeader& header, std::span<const
                   header.checksum);
     return {.corrupt = corrupt};
   }
-  // A plain block has no checksum of its own to warn its readers.
-  if (checksum(payload) != header.checksum) return {.loss = DropCause::link};
   auto claim = ring().claim(payload.size(), timeout);
   if (!claim) return outcome_without_room(claim.status());
-  wire::copy_bytes(payload, claim->bytes().data());
+  // A plain block has no checksum of its own to warn its readers.
+  if (copy_and_check(payload, claim->bytes()) != header.checksum) {
+    return in_place ? Outcome{.torn = true} : Outcome{.loss = DropCause::link};
+  }
   claim->tags() = header.tags;
   claim->commit();
   return {};

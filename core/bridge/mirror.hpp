@@ -22,6 +22,7 @@ class Mirror {
     Status status = Status::ok;       ///< `timeout` or `interrupted` if it is to be tried again.
     std::optional<DropCause> loss{};  ///< Why it will never be published.
     bool corrupt = false;             ///< Published, with the checksum that it fails.
+    bool torn = false;  ///< Perhaps overwritten while it was sent: to be asked for again.
   };
 
   /// Throws if the offer is malformed or the ring cannot be made.

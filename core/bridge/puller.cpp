@@ -97,7 +97,8 @@ class PulledRun {
                            {"name", options_.name},
                            {"every", options_.selection.every},
                            {"phase", options_.selection.phase},
-                           {"newest", options_.selection.newest}};
+                           {"newest", options_.selection.newest},
+                           {"in_place", in_place_}};
     if (tally_) request["next"] = tally_->next();
     link_->send("subscribe", request);
   }
@@ -201,6 +202,14 @@ class PulledRun {
       if (is_stopped()) return;
       beat();
     }
+    if (outcome.torn) {
+      // The server checks its copies, so the next time the frame is either whole or counted.
+      if (!std::exchange(in_place_, false)) {
+        throw failure("a frame came in place unasked: check that the server is Ringside's bridge");
+      }
+      disconnect();
+      return;
+    }
     tally().pass();
     if (outcome.loss) {
       drop(*outcome.loss, 1);
@@ -271,6 +280,7 @@ class PulledRun {
   std::uint64_t window_ = 1;
   std::uint64_t unacknowledged_ = 0;
   bool subscribed_ = false;
+  bool in_place_ = true;
   bool outage_ = false;
   bool stopped_ = false;
   Clock::time_point last_heard_{};

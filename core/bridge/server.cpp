@@ -165,6 +165,7 @@ void Server::subscribe(const std::string& peer, const nlohmann::json& request) {
   const std::string run = wire::text_at(request, "run");
   std::optional<std::uint64_t> next;
   if (request.contains("next")) next = wire::count_at(request, "next");
+  const bool in_place = request.contains("in_place") && wire::flag_at(request, "in_place");
 
   auto feed = feeds_.find(session);
   const ServedRun* source = feed != feeds_.end() ? &feed->second.run() : run_.get();
@@ -185,7 +186,7 @@ void Server::subscribe(const std::string& peer, const nlohmann::json& request) {
     last_offer_ = {};
     notices_.note(in_quotes(feed->second.name()) + " subscribed");
   }
-  feed->second.subscribe(listener_.socket(), peer, next);
+  feed->second.subscribe(listener_.socket(), peer, next, in_place);
 }
 
 void Server::refuse(const std::string& peer, std::string_view code, const std::string& sentence) {

@@ -3,7 +3,6 @@
 #include <array>
 #include <bit>
 #include <cstdint>
-#include <cstring>
 #include <nlohmann/json_fwd.hpp>
 #include <optional>
 #include <span>
@@ -30,8 +29,13 @@ inline constexpr std::size_t largest_window = 4096;
 /// A puller acknowledges, and a server tells its status, about this often.
 inline constexpr Duration heartbeat = std::chrono::milliseconds(200);
 
-/// Why a block's bytes were not sent.
-enum class Withheld : std::uint32_t { no, malformed, too_large };  // NOLINT(performance-enum-size)
+/// What the last part of a `frame` holds.
+enum class Payload : std::uint32_t {  // NOLINT(performance-enum-size)
+  copied,
+  malformed,  ///< Nothing.
+  too_large,  ///< Nothing.
+  in_place,  ///< Read from the ring while it was sent, so only its checksum shows that it is whole.
+};
 
 struct FrameHeader {
   std::uint64_t sequence;
@@ -42,8 +46,12 @@ struct FrameHeader {
   std::array<std::uint64_t, Drops::max_causes> dropped;  ///< The source's totals before the frame.
   std::uint32_t flags;
   std::uint32_t checksum;
-  Withheld withheld;
+  Payload payload;
   std::uint32_t seal;  ///< The checksum of the bytes before it.
+
+  [[nodiscard]] bool is_withheld() const noexcept {
+    return payload != Payload::copied && payload != Payload::in_place;
+  }
 };
 
 static_assert(sizeof(FrameHeader) == 144 && std::has_unique_object_representations_v<FrameHeader>);
@@ -61,11 +69,6 @@ struct Message {
   /// Only after `header` has returned.
   [[nodiscard]] std::span<const std::byte> payload() const;
 };
-
-/// GCC 12's `std::ranges::copy` copies constant bytes one at a time.
-inline void copy_bytes(std::span<const std::byte> from, std::byte* to) noexcept {
-  if (!from.empty()) std::memcpy(to, from.data(), from.size());
-}
 
 /// Never waits. `routed` is for a server's socket.
 [[nodiscard]] std::optional<Message> receive(zmq::socket_t& socket, bool routed);

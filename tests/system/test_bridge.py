@@ -92,6 +92,24 @@ def test_the_gap_is_exact_across_a_paused_puller_and_a_killed_server(ringside, r
     assert puller.wait(3).json["dropped"] == sync["dropped_by_cause"]["link"] > 0
 
 
+@pytest.mark.parametrize("overflow", ["drop", "block"])
+def test_large_frames_overwritten_on_their_way_out_are_counted(ringside, ring, far, overflow):
+    server = serve(ringside, ring)
+    patient = ("--slots", 8, "--overflow", "block", "--min-consumers", 1)
+    puller = pull(ringside, server.address, far, *patient)
+    sync = ringside.start("sync", "--ring", far, "--wait", "futex", "--json")
+    size = ("--size", "1000x1000", "--rate", 100, "--slots", 48)
+    source = grab(ringside, ring, *size, "--overflow", overflow, "--stall-timeout", "50ms")
+    ringside.until_published(far, 2)
+    # What the sockets cannot hold of the frames in flight waits in the ring, and is overwritten.
+    puller.signal(signal.SIGSTOP)
+    let_pass(ringside, ring, 80)
+    puller.signal(signal.SIGCONT)
+    offered = source.signal(signal.SIGTERM).wait().json["offered"]
+    result = sync.wait(3).json
+    assert result["corrupt"] == 0 and result["received"] + result["dropped"] == offered
+
+
 def test_a_killed_puller_stops_holding_a_source_that_waits(ringside, ring, far):
     server = serve(ringside, ring, "--link-timeout", "2s")
     puller = pull(ringside, server.address, far, "--min-consumers", 2, "--slots", 64)

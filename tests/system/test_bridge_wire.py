@@ -69,6 +69,19 @@ def test_plain_pyzmq_reads_a_served_ring(ringside, ring, sockets):
     server.wait()
 
 
+@pytest.mark.parametrize(("wish", "kind"), [({}, 0), ({"in_place": True}, 3)])
+def test_large_frames_come_in_place_only_if_asked_for(ringside, ring, sockets, wish, kind):
+    server = serve(ringside, ring)
+    grab(ringside, ring, "--rate", "max", "--frames", 1, "--size", "256x256")
+    socket = connect(sockets, server)
+    run = offer_on(socket)["run"]
+    socket.send_multipart(message("subscribe", run=run, session="s", next=0, **wish))
+    while (parts := socket.recv_multipart())[0] != b"ringside/1 frame":
+        pass
+    assert HEADER.unpack(parts[1][:140])[-1] == kind
+    assert parts[2] == pattern_frame(0, 256, 256).tobytes()
+
+
 def test_the_manuals_reader_works(ringside, ring):
     server = serve(ringside, ring)
     grab(ringside, ring, "--rate", "max", "--frames", 3)
@@ -138,10 +151,10 @@ class StagedServer:
     def say(self, verb, **body):
         self.socket.send_multipart([self.peer, *message(verb, **body)])
 
-    def frame(self, sequence, pixels=b"abcd", checksum=None, gaps=0, seal=0):
+    def frame(self, sequence, pixels=b"abcd", checksum=None, gaps=0, seal=0, kind=0):
         checksum = zlib.crc32(pixels) if checksum is None else checksum
         drops = [0, 0, gaps, 0, 0, 0, 0, 0]
-        header = HEADER.pack(sequence, sequence + gaps, 0, 1, *[0] * 4, *drops, 0, checksum, 0)
+        header = HEADER.pack(sequence, sequence + gaps, 0, 1, *[0] * 4, *drops, 0, checksum, kind)
         header += struct.pack("<I", zlib.crc32(header) ^ seal)
         self.socket.send_multipart([self.peer, b"ringside/1 frame", header, pixels])
 
@@ -167,6 +180,22 @@ def test_the_puller_counts_what_is_malformed_and_passes_corruption_on(ringside, 
     checked = sync.wait(3).json
     assert (checked["received"], checked["corrupt"], checked["disordered"]) == (3, 1, 0)
     assert [checked["dropped_by_cause"][cause] for cause in ("link", "camera_gap")] == [3, 3]
+
+
+def test_a_frame_that_fails_in_place_is_asked_for_again_as_a_copy(ringside, ring, sockets):
+    sync = ringside.start("sync", "--ring", ring, "--json")
+    stream = {"width": 2, "height": 2, "stride": 0, "format": "Mono8"}
+    server = StagedServer(ringside, ring, sockets, {"stream": stream})
+    server.frame(0, kind=3)
+    server.frame(1, kind=3, checksum=5)
+    while (parts := server.socket.recv_multipart())[1] != b"ringside/1 subscribe":
+        pass
+    server.peer, request = parts[0], json.loads(parts[2])
+    assert (request["next"], request["in_place"]) == (1, False)
+    server.say("subscribed", next=1, window=8)
+    server.frame(1)
+    server.say("end", end="finished", published=2, dropped=[0] * 8)
+    assert server.puller.wait().json["published"] == sync.wait().json["received"] == 2
 
 
 def test_plain_blocks_cross_too_and_a_wrong_one_is_dropped(ringside, ring, sockets):
