@@ -61,7 +61,8 @@ void ConsumerFlags::declare(Flags& flags) {
               options.max_lag, 1);
   flags.text("--after", "NAME", "Take a frame only once that consumer or group has released it",
              options.after);
-  flags.value("--share", "GROUP", "Share the frames out among the consumers of this group",
+  flags.value("--worker-of", "GROUP",
+              "Join this group of consumers: each frame goes to one of them",
               [this](const std::string& group) {
                 options.group = group;
                 options.on_death = OnDeath::pass_on;  // A retry would come out of order.

@@ -49,7 +49,7 @@ void ArchiveJob::check() {
     throw bad_input("--delivery latest would skip a shot's frames: use ordered or holding");
   }
   if (options.triggered && (consumer.options.max_lag != 0 || !consumer.options.group.empty())) {
-    throw bad_input("--max-lag and --share would leave out a shot's frames: arm without them");
+    throw bad_input("--max-lag and --worker-of would leave out a shot's frames: arm without them");
   }
 }
 

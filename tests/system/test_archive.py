@@ -144,7 +144,7 @@ def test_bad_input_is_refused_and_leaves_nothing(ringside, ring):
     assert "cannot record into" in ringside.refuses(*archive, "/proc/rec")
     assert "KEY=VALUE" in ringside.refuses(*archive, "a/b", "--meta", "gas")
     assert "not a trigger" in ringside.refuses(*archive, "a/b", "--trigger", "mean")
-    assert "a shot's frames" in ringside.refuses(*archive, "a/b", "--pre", "1s", "--share", "g")
+    assert "a shot's frames" in ringside.refuses(*archive, "a/b", "--pre", "1s", "--worker-of", "g")
     assert "not a program" in ringside.refuses(*archive, "a/b", "--on-done", "echo hello")
     assert ring in ringside.refuses(*archive, "a/b", "--attach-timeout", "50ms", status=1)
     assert "is not a recording" in ringside.refuses("verify", "used")

@@ -1,9 +1,10 @@
-"""Two cameras, a relay and a bridge, paused and killed at random: the far ledger stays exact."""
+"""Cameras, relays and a bridge, paused and killed at random: the last ledger stays exact."""
 
 import random
 import signal
 import time
 
+import pytest
 from facility import (
     check_ledger,
     grab,
@@ -19,10 +20,39 @@ from footage import same
 from pattern import pattern_frame
 
 
-def test_every_cut_arrives_whole_or_is_counted(ringside):
+@pytest.fixture
+def dice():
     seed = random.randrange(2**32)
     print("seed", seed)
-    dice = random.Random(seed)
+    return random.Random(seed)
+
+
+def pause(victim, dice):
+    victim.signal(signal.SIGSTOP)
+    time.sleep(dice.uniform(0, 0.1))
+    victim.signal(signal.SIGCONT)
+
+
+def test_every_frame_of_several_producers_is_merged_or_counted(ringside, dice):
+    rings, merged = [ringside.new_ring() for _ in range(3)], ringside.new_ring()
+    steps = ("--bin", 2, "--slots", 50_000, "--min-consumers", 1)
+    relay = ringside.start("relay", "--ring", ",".join(rings), "--to", merged, *steps)
+    sync = ringside.start("sync", "--ring", merged, "--wait", "futex", "--json")
+    cameras = [grab(ringside, ring, "--rate", 1000, "--slots", 16) for ring in rings]
+    for ring in (*rings, merged):
+        ringside.until_published(ring)
+    while cameras:
+        for _ in range(5):
+            pause(dice.choice([relay, *cameras]), dice)
+        cameras.pop(dice.randrange(len(cameras))).kill()
+
+    result = sync.wait(3).json
+    assert (result["corrupt"], result["missed"], result["end"]) == (0, 0, "producer_lost")
+    offered = sum(ringside.ring_status(ring)["offered"] for ring in rings)
+    assert result["received"] + result["dropped"] == offered
+
+
+def test_every_cut_arrives_whole_or_is_counted(ringside, dice):
     top, side, cuts, far = (ringside.new_ring() for _ in range(4))
     server = serve(ringside, cuts)
     address = server.address
@@ -43,9 +73,7 @@ def test_every_cut_arrives_whole_or_is_counted(ringside):
             server.kill()
             server = serve(ringside, cuts, listen=address)
         else:
-            victim.signal(signal.SIGSTOP)
-            time.sleep(dice.uniform(0, 0.1))
-            victim.signal(signal.SIGCONT)
+            pause(victim, dice)
         time.sleep(dice.uniform(0, 0.05))
     offered = ringside.ring_status(cuts)["offered"]
     while ringside.ring_status(far)["offered"] <= offered:
