@@ -41,11 +41,7 @@ nlohmann::json consumer_json(const ring::ConsumerSnapshot& consumer) {
 std::string content_in_words(const ring::RunInfo& run) {
   const std::string rate = run.rate_hz > 0 ? fmt::format(" at {:g} Hz", run.rate_hz) : "";
   if (const auto stream = frame::stream_of(run)) {
-    if (!stream->planes.empty()) {
-      return fmt::format("cuts of {} streams{}", stream->planes.size(), rate);
-    }
-    return fmt::format("{}x{} {}{}", stream->image.width, stream->image.height,
-                       to_string(stream->image.format), rate);
+    return frame::describe_frames(*stream) + rate;
   }
   return fmt::format("{} of up to {}{}", run.content.type.empty() ? "blocks" : run.content.type,
                      format_size(run.max_size), rate);

@@ -4,24 +4,12 @@
 
 #include "app/cli/common_flags.hpp"
 #include "app/cli/ledger_output.hpp"
+#include "core/frame/roi.hpp"
 #include "core/os/errors.hpp"
-#include "core/os/text.hpp"
 #include "core/os/units.hpp"
 
 namespace ringside::cli {
 namespace {
-
-Crop parse_crop(const std::string& text) {
-  std::vector<std::uint32_t> numbers;
-  for (const std::string& item : Flags::comma_list(text)) {
-    numbers.push_back(
-        static_cast<std::uint32_t>(std::min<std::uint64_t>(parse_count(item), UINT32_MAX)));
-  }
-  if (numbers.size() != 4) {
-    throw bad_input("{} is not a region: give X,Y,W,H, such as 0,0,64,64", in_quotes(text));
-  }
-  return {numbers[0], numbers[1], numbers[2], numbers[3]};
-}
 
 class RelayCommand final : public Command {
  public:
@@ -33,7 +21,7 @@ class RelayCommand final : public Command {
     flags.count("--every", "Pass on only every Nth frame", options_.every, 1, UINT32_MAX);
     flags.text("--stream", "NAME", "Take only this stream from each cut", options_.stream);
     flags.value("--crop", "X,Y,W,H", "Keep only this region",
-                [this](const std::string& text) { options_.crop = parse_crop(text); });
+                [this](const std::string& text) { options_.crop = frame::parse_roi(text); });
     flags.count("--bin", "Average squares of NxN pixels", options_.bin, 1, 1024);
     flags.choice("--align", "Join the rings' frames into cuts, in place of merging them",
                  options_.align, {Align::id, Align::time, Align::camera_time});

@@ -7,6 +7,7 @@
 
 #include "app/cli/command.hpp"
 #include "core/frame/profile.hpp"
+#include "core/frame/roi.hpp"
 #include "core/os/text.hpp"
 #include "core/os/units.hpp"
 
@@ -24,7 +25,7 @@ class ExportCommand final : public Command {
                 [this](const std::string& text) { options_.range = exports::parse_range(text); });
     flags.count("--every", "One frame in so many", options_.every, 1);
     flags.value("--roi", "X,Y,W,H", "Only this region of each frame",
-                [this](const std::string& text) { options_.region = exports::parse_region(text); });
+                [this](const std::string& text) { options_.region = frame::parse_roi(text); });
     flags.toggle("--force", "Replace OUT if it exists", options_.force);
     flags.toggle("--split", "TIFF: several files under 4 GiB, not one BigTIFF", options_.split);
     flags.choice("--images", "Folder: the kind of image (png, if it can hold the samples)",

@@ -24,7 +24,8 @@ class InfoSheet {
   }
   nlohmann::json& operator[](const char* key) { return invocation_->result()[key]; }
 
-  void frames(const grabber::ClipInfo& clip, std::optional<Duration> duration) {
+  void frames(const grabber::ClipInfo& clip, std::optional<Duration> duration,
+              std::span<const PlaneInfo> planes = {}) {
     const frame::FormatTraits& traits = frame::traits_of(clip.image.format);
     invocation_->result().update(
         {{"kind", clip.kind},
@@ -38,13 +39,33 @@ class InfoSheet {
          {"seconds", duration ? nlohmann::json(to_seconds(*duration)) : nlohmann::json()},
          {"details", frame::parse_object(clip.details).value_or(nlohmann::json::object())}});
     line("kind", clip.kind);
-    line("frames", fmt::format("{} of {}x{} {}", format_count(clip.frames), clip.image.width,
-                               clip.image.height, traits.name));
+    if (planes.empty()) {
+      line("frames", fmt::format("{} of {}x{} {}", format_count(clip.frames), clip.image.width,
+                                 clip.image.height, traits.name));
+    } else {
+      line("cuts", format_count(clip.frames));
+      streams(planes);
+    }
     line("rate", clip.rate_hz > 0 ? fmt::format("{:.7g} Hz", clip.rate_hz) : "not stated");
     if (duration) line("duration", format_duration(*duration));
   }
 
  private:
+  /// In place of the image that carries them, which is nobody's.
+  void streams(std::span<const PlaneInfo> planes) {
+    for (const char* key : {"width", "height", "channels", "format", "bit_depth"}) {
+      (*this)[key] = nullptr;
+    }
+    for (const auto& [name, image] : planes) {
+      (*this)["streams"].push_back({{"name", name},
+                                    {"width", image.width},
+                                    {"height", image.height},
+                                    {"format", to_string(image.format)}});
+      line("stream",
+           fmt::format("{}: {}x{} {}", name, image.width, image.height, to_string(image.format)));
+    }
+  }
+
   Invocation* invocation_;
 };
 
@@ -72,17 +93,6 @@ void describe_shot(InfoSheet& sheet, const recording::ShotInfo& shot) {
   }
 }
 
-void describe_streams(InfoSheet& sheet, const StreamInfo& stream) {
-  for (const auto& [name, image] : stream.planes) {
-    sheet["streams"].push_back({{"name", name},
-                                {"width", image.width},
-                                {"height", image.height},
-                                {"format", to_string(image.format)}});
-    sheet.line("stream", fmt::format("{}: {}x{} {}", name, image.width, image.height,
-                                     to_string(image.format)));
-  }
-}
-
 void describe_recording(InfoSheet& sheet, const recording::Reader& reader) {
   const recording::Manifest& manifest = reader.manifest();
   const StreamInfo& stream = manifest.stream;
@@ -97,8 +107,7 @@ void describe_recording(InfoSheet& sheet, const recording::Reader& reader) {
                 .frames = reader.frame_count(),
                 .rate_hz = stream.rate_hz / static_cast<double>(manifest.every),
                 .details = stream.details},
-               duration);
-  describe_streams(sheet, stream);
+               duration, stream.planes);
 
   const recording::Verdict& verdict = reader.verdict();
   sheet["complete"] = verdict.complete();

@@ -1,13 +1,13 @@
 #include "core/consumers/image_condition.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <limits>
 #include <type_traits>
 #include <utility>
 
 #include "core/frame/pixels.hpp"
+#include "core/frame/roi.hpp"
 #include "core/os/errors.hpp"
 #include "core/os/text.hpp"
 #include "core/os/units.hpp"
@@ -21,19 +21,6 @@ std::string_view without_spaces(std::string_view text) {
   while (text.starts_with(' ')) text.remove_prefix(1);
   while (text.ends_with(' ')) text.remove_suffix(1);
   return text;
-}
-
-std::optional<ImageCondition::Area> area_from(std::string_view text) {
-  std::array<std::uint32_t, 4> numbers{};
-  if (std::ranges::count(text, ',') != 3) return std::nullopt;
-  for (std::uint32_t& number : numbers) {
-    const std::size_t comma = std::min(text.find(','), text.size());
-    const std::uint64_t value = parse_count(without_spaces(text.substr(0, comma)));
-    number = static_cast<std::uint32_t>(std::min<std::uint64_t>(value, UINT32_MAX));
-    text.remove_prefix(std::min(comma + 1, text.size()));
-  }
-  if (numbers[2] == 0 || numbers[3] == 0) return std::nullopt;
-  return ImageCondition::Area{numbers[0], numbers[1], numbers[2], numbers[3]};
 }
 
 /// From a sample to the same channel of the pixels around it. At an edge, the opposite one.
@@ -57,7 +44,7 @@ void clean_run(const T* in, T* out, std::ptrdiff_t count, Neighbours around) {
 }
 
 template <class T>
-void clean_area(const T* pixels, T* out, const ImageLayout& image, const ImageCondition::Area& area,
+void clean_area(const T* pixels, T* out, const ImageLayout& image, const Roi& area,
                 std::ptrdiff_t channels) {
   const std::ptrdiff_t step = image.width > 1 ? channels : 0;
   const std::ptrdiff_t row = image.width * channels;
@@ -121,29 +108,22 @@ ImageCondition ImageCondition::parse(std::string_view text) {
   }
   try {
     condition.threshold = parse_number(without_spaces(text.substr(sign + 1, at - sign - 1)));
-    if (at != text.size()) condition.area = area_from(text.substr(at + 1));
+    if (at != text.size()) condition.area = frame::parse_roi(text.substr(at + 1));
   } catch (const Error&) {
     throw refuse();
   }
-  if (at != text.size() && !condition.area) throw refuse();
   return condition;
 }
 
 ImageWatch::ImageWatch(ImageCondition condition, const StreamInfo& stream)
-    : condition_(std::move(condition)),
-      image_(stream.image),
-      area_(condition_.area.value_or(ImageCondition::Area{0, 0, image_.width, image_.height})) {
+    : condition_(std::move(condition)), image_(stream.image) {
   if (!stream.planes.empty()) {
     throw bad_input(
         "{} needs one image a frame, and this ring carries several: watch a camera's own ring",
         in_quotes(condition_.text));
   }
   const ImageLayout& image = image_;
-  if (std::uint64_t{area_.x} + area_.width > image.width ||
-      std::uint64_t{area_.y} + area_.height > image.height) {
-    throw bad_input("the region of {} reaches outside the {}x{} image: move or shrink it",
-                    in_quotes(condition_.text), image.width, image.height);
-  }
+  area_ = frame::roi_within(image, condition_.area);
   const frame::FormatTraits& traits = frame::traits_of(image.format);
   if (!frame::is_unpacked(image)) unpacked_.resize(frame::unpacked_size(image));
   cleaned_.resize(std::size_t{area_.width} * area_.height * traits.channels *

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "ringside/frame.hpp"
+#include "ringside/roi.hpp"
 
 namespace ringside::consumers {
 
@@ -17,18 +18,12 @@ struct ImageCondition {
     max,
     change,  ///< The mean absolute difference from the frame before.
   };
-  struct Area {
-    std::uint32_t x = 0;
-    std::uint32_t y = 0;
-    std::uint32_t width = 0;
-    std::uint32_t height = 0;
-  };
 
   Statistic statistic = Statistic::mean;
   bool above = true;
   double threshold = 0;
-  std::optional<Area> area{};  ///< By default the whole image.
-  std::string text{};          ///< As it was typed.
+  std::optional<Roi> area{};  ///< By default the whole image.
+  std::string text{};         ///< As it was typed.
 
   /// Throws an `Error` of kind `bad_input`.
   [[nodiscard]] static ImageCondition parse(std::string_view text);
@@ -62,7 +57,7 @@ class ImageWatch {
 
   ImageCondition condition_;
   ImageLayout image_;
-  ImageCondition::Area area_;
+  Roi area_;
   std::vector<std::byte> unpacked_;
   std::vector<std::byte> cleaned_;
   std::vector<std::byte> previous_;

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "core/frame/pixels.hpp"
+#include "core/frame/roi.hpp"
 #include "core/frame/stream.hpp"
 #include "core/os/errors.hpp"
 
@@ -16,13 +17,8 @@ std::uint32_t colour_period(PixelFormat format) {
   return frame::traits_of(format).colour >= frame::Colour::bayer_gr ? 2 : 1;
 }
 
-Crop checked_crop(const ImageLayout& image, const std::optional<Crop>& wanted) {
-  const Crop crop = wanted.value_or(Crop{.width = image.width, .height = image.height});
-  if (crop.width == 0 || crop.height == 0 || std::uint64_t{crop.x} + crop.width > image.width ||
-      std::uint64_t{crop.y} + crop.height > image.height) {
-    throw bad_input("the region {},{},{},{} is not a part of a {}x{} image: choose one inside it",
-                    crop.x, crop.y, crop.width, crop.height, image.width, image.height);
-  }
+Roi checked_crop(const ImageLayout& image, const std::optional<Roi>& wanted) {
+  const Roi crop = frame::roi_within(image, wanted);
   if ((crop.x | crop.y) % colour_period(image.format) != 0) {
     throw bad_input("a crop from {},{} would change the colours of {}: start at even coordinates",
                     crop.x, crop.y, to_string(image.format));
@@ -30,7 +26,7 @@ Crop checked_crop(const ImageLayout& image, const std::optional<Crop>& wanted) {
   return crop;
 }
 
-ImageLayout binned_layout(const Crop& crop, PixelFormat format, std::uint32_t bin) {
+ImageLayout binned_layout(const Roi& crop, PixelFormat format, std::uint32_t bin) {
   if (bin == 1) return {.width = crop.width, .height = crop.height, .format = format};
   const std::uint32_t period = colour_period(format);
   if (bin == 0 || bin > std::min(crop.width, crop.height) / period) {

@@ -25,7 +25,7 @@ class RelayStage {
 
   const RelayOptions* options_;
   ImageLayout input_;
-  Crop crop_;
+  Roi crop_;
   bool reshapes_;
   ImageLayout reshaped_;
   ImageLayout output_;

@@ -7,6 +7,7 @@
 #include "core/diagnostics/html.hpp"
 #include "core/diagnostics/svg_plot.hpp"
 #include "core/diagnostics/thumbnail.hpp"
+#include "core/frame/stream.hpp"
 #include "core/os/text.hpp"
 #include "core/os/units.hpp"
 #include "core/recording/utc.hpp"
@@ -154,9 +155,8 @@ std::vector<std::pair<std::string, std::string>> shot_facts(const recording::Rea
   const StreamInfo& stream = manifest.stream;
   std::vector<std::pair<std::string, std::string>> facts;
   if (manifest.shot.number) facts.emplace_back("shot", std::to_string(*manifest.shot.number));
-  facts.emplace_back(
-      "frames", fmt::format("{}x{} {}, {} on the disk", stream.image.width, stream.image.height,
-                            to_string(stream.image.format), format_size(reader.disk_bytes())));
+  facts.emplace_back("frames", fmt::format("{}, {} on the disk", frame::describe_frames(stream),
+                                           format_size(reader.disk_bytes())));
   if (!stream.source.empty()) facts.emplace_back("source", stream.source);
   if (!stream.profile.empty()) facts.emplace_back("profile", stream.profile);
   facts.emplace_back("measured", inspection.describe_timing());

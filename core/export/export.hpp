@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/recording/reader.hpp"
+#include "ringside/roi.hpp"
 
 namespace ringside::exports {
 
@@ -24,13 +25,6 @@ struct Range {
   std::uint64_t end = UINT64_MAX;
 };
 
-struct Region {
-  std::uint64_t x = 0;
-  std::uint64_t y = 0;
-  std::uint64_t width = 0;
-  std::uint64_t height = 0;
-};
-
 /// Which sample values a video shows as black and as white.
 struct Contrast {
   enum class Mode : std::uint8_t { automatic, full, given };
@@ -39,9 +33,8 @@ struct Contrast {
   double high = 0;
 };
 
-// As people type them: "A:B", "X,Y,W,H", and "auto", "full" or "LOW:HIGH".
+// As people type them: "A:B", and "auto", "full" or "LOW:HIGH".
 [[nodiscard]] Range parse_range(std::string_view text);
-[[nodiscard]] Region parse_region(std::string_view text);
 [[nodiscard]] Contrast parse_contrast(std::string_view text);
 
 struct VideoOptions {
@@ -54,7 +47,7 @@ struct VideoOptions {
 struct Options {
   Range range{};
   std::uint64_t every = 1;
-  std::optional<Region> region{};
+  std::optional<Roi> region{};
   bool force = false;
   bool split = false;                 ///< Several classic TIFFs in place of one BigTIFF.
   std::optional<ImageKind> images{};  ///< Of a folder; PNG if that can hold the samples.

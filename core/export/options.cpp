@@ -47,17 +47,6 @@ Range parse_range(std::string_view text) {
   return range;
 }
 
-Region parse_region(std::string_view text) {
-  const auto parts = split_at(text, ',');
-  if (parts.size() != 4) {
-    throw bad_input("{} is not a region: write X,Y,W,H, as in 10,20,64,64", in_quotes(text));
-  }
-  return {.x = parse_count(parts[0]),
-          .y = parse_count(parts[1]),
-          .width = parse_count(parts[2]),
-          .height = parse_count(parts[3])};
-}
-
 Contrast parse_contrast(std::string_view text) {
   if (text == "auto") return {.mode = Contrast::Mode::automatic};
   if (text == "full") return {.mode = Contrast::Mode::full};

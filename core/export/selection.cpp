@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/frame/json_object.hpp"
+#include "core/frame/roi.hpp"
 #include "core/os/errors.hpp"
 #include "core/os/text.hpp"
 #include "core/os/units.hpp"
@@ -16,7 +17,7 @@ namespace {
 constexpr std::uint64_t entries_at_once = 2048;
 
 /// A mosaic that is cut at an odd place begins with other colours.
-frame::Colour colour_of_region(frame::Colour colour, const Region& region) {
+frame::Colour colour_of_region(frame::Colour colour, const Roi& region) {
   using enum frame::Colour;
   if (colour == bgr) return rgb;
   // In this order, the low bit of the place swaps columns and the high bit swaps rows.
@@ -27,7 +28,7 @@ frame::Colour colour_of_region(frame::Colour colour, const Region& region) {
   return colour;
 }
 
-PixelFormat exported_format(PixelFormat stored, const Region& region) {
+PixelFormat exported_format(PixelFormat stored, const Roi& region) {
   const frame::FormatTraits& from = frame::traits_of(stored);
   const frame::Colour colour = colour_of_region(from.colour, region);
   for (const frame::FormatTraits& to : frame::all_formats()) {
@@ -97,16 +98,9 @@ Selection::Selection(const recording::Reader& reader, const Options& options)
   corrupt_.resize(count_);
 
   const ImageLayout& stored = reader.manifest().stream.image;
-  region_ = options.region.value_or(Region{.width = stored.width, .height = stored.height});
-  if (region_.width == 0 || region_.x >= stored.width || region_.width > stored.width - region_.x ||
-      region_.height == 0 || region_.y >= stored.height ||
-      region_.height > stored.height - region_.y) {
-    throw bad_input("the region {},{},{},{} is empty or leaves the frame: keep it within {}x{}",
-                    region_.x, region_.y, region_.width, region_.height, stored.width,
-                    stored.height);
-  }
-  image_ = {.width = static_cast<std::uint32_t>(region_.width),
-            .height = static_cast<std::uint32_t>(region_.height),
+  region_ = frame::roi_within(stored, options.region);
+  image_ = {.width = region_.width,
+            .height = region_.height,
             .format = exported_format(stored.format, region_)};
   interval_ = recorded_interval(reader) * static_cast<double>(options.every);
 

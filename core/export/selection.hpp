@@ -70,7 +70,7 @@ class Selection {
   std::uint64_t first_;
   std::uint64_t end_;
   std::uint64_t count_ = 0;
-  Region region_;
+  Roi region_;
   ImageLayout image_;
   double interval_ = 0;
   std::span<const recording::GapRecord> gaps_;

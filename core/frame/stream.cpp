@@ -88,6 +88,14 @@ std::uint64_t slot_bytes(const ImageLayout& image, std::uint32_t alignment,
   return alignment + os::round_up(image.size() + spare_bytes, alignment);
 }
 
+std::string describe_frames(const StreamInfo& stream) {
+  if (const std::size_t count = stream.planes.size(); count != 0) {
+    return fmt::format("cuts of {} stream{}", count, count == 1 ? "" : "s");
+  }
+  const ImageLayout& image = stream.image;
+  return fmt::format("{}x{} {}", image.width, image.height, to_string(image.format));
+}
+
 nlohmann::json stream_to_json(const StreamInfo& stream) {
   const auto details = parse_object(stream.details.empty() ? "{}" : valid_utf8(stream.details));
   if (!details) {

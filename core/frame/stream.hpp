@@ -22,6 +22,9 @@ void check_stream(const StreamInfo& stream);
 [[nodiscard]] std::uint64_t slot_bytes(const ImageLayout& image, std::uint32_t alignment = 64,
                                        std::uint64_t spare_bytes = 0) noexcept;
 
+/// "640x480 Mono8", or "cuts of 3 streams".
+[[nodiscard]] std::string describe_frames(const StreamInfo& stream);
+
 /// The JSON form that rings and recordings store. Reading throws for one that is not valid.
 [[nodiscard]] nlohmann::json stream_to_json(const StreamInfo& stream);
 [[nodiscard]] StreamInfo stream_from_json(const nlohmann::json& json);

@@ -1,5 +1,6 @@
 """`ringside relay` between real processes."""
 
+import re
 import signal
 import subprocess
 
@@ -130,10 +131,34 @@ def test_cuts_are_recorded_and_exported_stream_by_stream(ringside, compress):
     assert stream_ids_of(ringside, f"rec/{side}") == [*range(12)]
     ringside.run("wait", "--out", "plain")
     same(pixels_of(ringside, "plain"), sides)
-    streams = ringside.run("info", "rec", "--json").json["streams"]
-    assert [(each["name"], each["width"]) for each in streams] == [(top, 32), (side, 21)]
+    info = ringside.run("info", "rec", "--json").json
+    assert [(each["name"], each["width"]) for each in info["streams"]] == [(top, 32), (side, 21)]
+    assert (info["frames"], info["width"], info["format"]) == (12, None, None)
+    assert re.findall(r"\d+x\d+ Mono", ringside.run("info", "rec").stdout) == [
+        "32x16 Mono",
+        "21x5 Mono",
+    ]
     assert f"{top}, {side}" in ringside.refuses("export", "rec", "all.npy")
     assert f"{top}, {side}" in ringside.refuses("grab", "--ring", out, "--source", "rec")
+
+
+def test_cameras_are_aligned_by_their_own_clocks(ringside, ring):
+    # A replay gives each frame its recorded time as the camera's.
+    archivers = [
+        ringside.start("archive", "--ring", ring, "--out", f"every{n}", "--every", n)
+        for n in (3, 1)
+    ]
+    grab(ringside, ring, "--rate", 1000, "--frames", 12, consumers=2)
+    for archiver in archivers:
+        archiver.wait()
+    slow, fast = ringside.new_ring(), ringside.new_ring()
+    _, out = relay(ringside, [slow, fast], "--align", "camera-time", "--tolerance", "1ns")
+    watchers = watch(ringside, out, "rec")
+    for name, source in ((slow, "every3"), (fast, "every1")):
+        ringside.start("grab", "--ring", name, "--source", source, "--min-consumers", 1)
+    assert check_ledger(ringside, watchers, "rec", range(4))["dropped"] == 0
+    assert stream_ids_of(ringside, f"rec/{fast}") == [0, 3, 6, 9]
+    same(pixels_of(ringside, f"rec/{fast}"), pixels_of(ringside, f"rec/{slow}"))
 
 
 def test_sixteen_cameras_give_whole_cuts_until_one_dies_and_counted_ones_after(ringside):

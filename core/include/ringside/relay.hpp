@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "ringside/frame.hpp"
+#include "ringside/roi.hpp"
 
 namespace ringside {
 
@@ -22,13 +23,6 @@ enum class Align : std::uint8_t {
 
 [[nodiscard]] std::string_view to_string(Align align) noexcept;
 
-struct Crop {
-  std::uint32_t x = 0;
-  std::uint32_t y = 0;
-  std::uint32_t width = 0;
-  std::uint32_t height = 0;
-};
-
 /// The steps apply in the order of their fields, and to each plane of a cut.
 struct RelayOptions {
   std::vector<std::string> from;
@@ -38,7 +32,7 @@ struct RelayOptions {
   /// Passes on the frames for which it is true. When aligning, it sees the first ring's frames.
   std::function<bool(const FrameView& frame)> keep{};
   std::string stream{};  ///< Takes only the plane of this name from each cut.
-  std::optional<Crop> crop{};
+  std::optional<Roi> crop{};
   std::uint32_t bin = 1;  ///< Averages squares of this side; in a Bayer image, colour by colour.
   /// Fills `out`. If the frame was overwritten meanwhile, the result is discarded and counted.
   std::function<void(const FrameView& frame, std::span<std::byte> out)> transform{};

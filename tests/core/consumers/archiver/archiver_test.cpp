@@ -2,7 +2,7 @@
 #include <mutex>
 
 #include "core/consumers/sync.hpp"
-#include "tests/core/consumers/archiver/stage.hpp"
+#include "tests/core/consumers/stage.hpp"
 
 namespace ringside::consumers {
 namespace {

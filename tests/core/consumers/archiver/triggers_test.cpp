@@ -1,7 +1,7 @@
 #include "core/consumers/save.hpp"
 #include "core/ring/access.hpp"
 #include "ringside/trigger.hpp"
-#include "tests/core/consumers/archiver/stage.hpp"
+#include "tests/core/consumers/stage.hpp"
 
 namespace ringside::consumers {
 namespace {

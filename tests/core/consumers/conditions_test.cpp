@@ -2,17 +2,14 @@
 #include <random>
 
 #include "core/consumers/image_condition.hpp"
-#include "core/consumers/sync.hpp"
-#include "tests/core/consumers/archiver/stage.hpp"
+#include "tests/core/consumers/stage.hpp"
 
 namespace ringside::consumers {
 namespace {
 
-using namespace std::chrono_literals;
-
 /// The definition, a pixel at a time.
 std::vector<double> cleaned_slowly(const std::vector<std::uint16_t>& pixels, int width, int height,
-                                   const ImageCondition::Area& area) {
+                                   const Roi& area) {
   std::vector<double> values;
   for (int y = static_cast<int>(area.y); y < static_cast<int>(area.y + area.height); ++y) {
     for (int x = static_cast<int>(area.x); x < static_cast<int>(area.x + area.width); ++x) {
@@ -33,7 +30,7 @@ TEST(Conditions, MatchTheirDefinitionInEveryRegionOfAnyShape) {
   const auto below = [&](std::uint32_t end) { return static_cast<std::uint32_t>(random() % end); };
   for (int round = 0; round < 500; ++round) {
     const ImageLayout image{1 + below(round % 2 == 0 ? 3 : 70), 1 + below(5), PixelFormat::mono16};
-    ImageCondition::Area area{.x = below(image.width), .y = below(image.height)};
+    Roi area{.x = below(image.width), .y = below(image.height)};
     area.width = 1 + below(image.width - area.x);
     area.height = 1 + below(image.height - area.y);
     std::vector<ImageWatch> watches;
@@ -89,59 +86,7 @@ TEST(Conditions, BadOnesAreRefused) {
   EXPECT_THAT(test::error_of([] {
                 ImageWatch(ImageCondition::parse("max>1@8,0,3,1"), {.image = test::sample_image});
               }),
-              testing::HasSubstr("outside the 10x5 image"));
-}
-
-struct SyncAlarms : test::Stage {
-  SyncAlarms() {
-    open(256, Overflow::drop);
-    consumer.emplace(FrameConsumer::attach(name));
-  }
-
-  /// "kind frame-id" of each alarm, once the run has ended.
-  std::vector<std::string> alarms_with(SyncOptions checks) {
-    std::vector<std::string> alarms;
-    checks.on_alarm = [&](const ring::Event& alarm) {
-      alarms.push_back(alarm.kind + " " + std::to_string(alarm.frame_id.value_or(0)));
-    };
-    producer->ring().finish();
-    static_cast<void>(Sync(*consumer, checks).run());
-    return alarms;
-  }
-};
-
-TEST_F(SyncAlarms, AnIntervalThatBreaksThePeriodIsNamedButADropIsNoSuchInterval) {
-  publish(10);
-  epoch += 200ns;
-  publish(10);
-  epoch += 300ns;
-  publish(10);
-  drop(5);
-  publish(10);
-  EXPECT_THAT(alarms_with({.period = period}), testing::ElementsAre("interval 20", "dropped 0"));
-}
-
-TEST_F(SyncAlarms, AnImageConditionNamesTheFrameThatCrossedIt) {
-  publish(100);
-  EXPECT_THAT(alarms_with({.conditions = {ImageCondition::parse("mean>40@2,1,5,3"),
-                                          ImageCondition::parse("max<5")}}),
-              testing::ElementsAre("image 0", "image 40"));
-}
-
-TEST_F(SyncAlarms, ASilenceIsOneAlarmHoweverLongAndAFrameEndsIt) {
-  std::atomic<std::uint64_t> silences = 0;
-  std::atomic<int> heartbeats = 0;
-  Sync sync(*consumer, {.silence = 10ms, .heartbeat = 5ms, .on_heartbeat = [&](const auto& report) {
-                          silences = report.silences;
-                          ++heartbeats;
-                        }});
-  auto report = std::async(std::launch::async, [&] { return sync.run(); });
-  EXPECT_TRUE(test::eventually([&] { return heartbeats > 20; }));
-  EXPECT_EQ(silences, 1U);
-  publish(1);
-  EXPECT_TRUE(test::eventually([&] { return silences == 2; }));
-  producer->ring().finish();
-  EXPECT_TRUE(report.get().flawless());
+              testing::HasSubstr("not a part of a 10x5 image"));
 }
 
 }  // namespace

@@ -28,7 +28,11 @@ struct StagedCamera {
     for (; count != 0; --count, ++id) {
       auto claim = frames.claim();
       std::ranges::fill(claim->pixels(), static_cast<std::byte>(id));
-      claim->commit({.id = id, .host_time = Clock::time_point(start + (id * 1ms))}, checksum);
+      claim->commit({.id = id,
+                     .camera_time = camera_start.value_or(Duration{}) + (id * 1ms),
+                     .host_time = Clock::time_point(start + (id * 1ms)),
+                     .flags = camera_start ? frame_flag::camera_time : 0},
+                    checksum);
     }
   }
   void drop(std::uint64_t count) {
@@ -40,6 +44,7 @@ struct StagedCamera {
   FrameProducer frames;
   std::uint64_t id = 0;
   Duration start = 1s;
+  std::optional<Duration> camera_start;
 };
 
 /// Stages the inputs first and runs the relay afterwards, so that nothing depends on timing.
@@ -132,7 +137,7 @@ TEST_F(Relaying, CorruptionSurvivesANewChecksum) {
 
 TEST_F(Relaying, AFunctionMayFilterAndChangeTheLayout) {
   start({&a}, {.keep = [](const FrameView& frame) { return frame.stamp.id % 4 < 2; },
-               .crop = Crop{1, 0, 3, 1},
+               .crop = Roi{1, 0, 3, 1},
                .transform =
                    [](const FrameView& frame, std::span<std::byte> result) {
                      result[0] = static_cast<std::byte>(frame.pixels.size() + frame.stamp.id);
@@ -198,6 +203,29 @@ TEST_F(Relaying, TimesBeyondTheToleranceDoNot) {
   EXPECT_EQ(finish().dropped[DropCause::unaligned], 5);
 }
 
+TEST_F(Relaying, CameraTimesBelongTogetherWhateverTheHostsTimesAndIds) {
+  start({&a, &b}, {.align = Align::camera_time});
+  b.start = a.start + 1h;
+  a.camera_start = 2100us;
+  b.camera_start = 0us;
+  a.publish(5);
+  b.publish(5);
+  const RelayReport report = finish();
+  EXPECT_THAT(ids, ElementsAre(0, 1, 2));
+  EXPECT_THAT(last_pixels, ElementsAre(2, 3, 4));
+  EXPECT_EQ(report.dropped[DropCause::unaligned], 2);
+  EXPECT_EQ(report.inputs[1], (Ledger{.received = 3, .skipped = 2}));
+}
+
+TEST_F(Relaying, FramesWithoutACameraTimeCannotBeAlignedByIt) {
+  start({&a, &b}, {.align = Align::camera_time});
+  a.camera_start = 0us;
+  a.publish(1);
+  b.publish(1);
+  EXPECT_THAT(test::error_of([this] { relay->run(); }),
+              HasSubstr(b.name.str() + "\" have no camera"));
+}
+
 TEST_F(Relaying, ASilentCameraCostsCutsButHoldsNobody) {
   std::stop_source stop;
   start({&a, &b}, {.align = Align::id, .timeout = 1ms, .stop = stop.get_token()});
@@ -229,7 +257,7 @@ TEST_F(Relaying, OptionsThatCannotWorkAreRefused) {
   };
   EXPECT_THAT(refusal({.every = 0}), HasSubstr("every 0th"));
   EXPECT_THAT(refusal({.stream = "top"}), HasSubstr("not cuts"));
-  EXPECT_THAT(refusal({.crop = Crop{UINT32_MAX, 0, 2, 2}}), HasSubstr("not a part of a 4x2"));
+  EXPECT_THAT(refusal({.crop = Roi{UINT32_MAX, 0, 2, 2}}), HasSubstr("not a part of a 4x2"));
   EXPECT_THAT(refusal({.bin = 3}), HasSubstr("give 1 to 2"));
   EXPECT_THAT(refusal({.align = Align::id, .tolerance = 1ms}), HasSubstr("only for"));
   EXPECT_THAT(refusal({.from = {a.name.str()}}), HasSubstr("named twice"));

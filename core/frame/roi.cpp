@@ -1,0 +1,40 @@
+#include "core/frame/roi.hpp"
+
+#include <algorithm>
+
+#include "core/os/errors.hpp"
+#include "core/os/text.hpp"
+#include "core/os/units.hpp"
+
+namespace ringside::frame {
+
+Roi parse_roi(std::string_view text) {
+  const auto not_a_region = [text] {
+    return bad_input("{} is not a region: write X,Y,W,H, as in 10,20,64,64", in_quotes(text));
+  };
+  if (std::ranges::count(text, ',') != 3) throw not_a_region();
+  Roi roi;
+  for (std::uint32_t* number : {&roi.x, &roi.y, &roi.width, &roi.height}) {
+    std::string_view word = text.substr(0, text.find(','));
+    text.remove_prefix(std::min(word.size() + 1, text.size()));
+    while (word.starts_with(' ')) word.remove_prefix(1);
+    while (word.ends_with(' ')) word.remove_suffix(1);
+    const std::uint64_t value = parse_count(word);
+    if (value > UINT32_MAX) throw not_a_region();
+    *number = static_cast<std::uint32_t>(value);
+  }
+  if (roi.width == 0 || roi.height == 0) throw not_a_region();
+  return roi;
+}
+
+Roi roi_within(const ImageLayout& image, const std::optional<Roi>& wanted) {
+  const Roi roi = wanted.value_or(Roi{.width = image.width, .height = image.height});
+  if (roi.width == 0 || roi.height == 0 || std::uint64_t{roi.x} + roi.width > image.width ||
+      std::uint64_t{roi.y} + roi.height > image.height) {
+    throw bad_input("the region {},{},{},{} is not a part of a {}x{} image: choose one inside it",
+                    roi.x, roi.y, roi.width, roi.height, image.width, image.height);
+  }
+  return roi;
+}
+
+}  // namespace ringside::frame
