@@ -31,6 +31,7 @@ class DescriptorDecoder {
     block.urgent = (flagged_size & layout::Descriptor::urgent) != 0;
     block.sequence = sequence;
     block.published = to_time(peek(slot.published_ns));
+#pragma GCC unroll 4
     for (std::size_t tag = 0; tag < block.tags.size(); ++tag) {
       block.tags[tag] = peek(slot.tags[tag]);
     }

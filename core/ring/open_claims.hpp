@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 namespace ringside::ring {
@@ -14,32 +15,44 @@ class OpenClaims {
     std::uint64_t offset = 0;    ///< The same, wrapped.
   };
 
+  struct Entry {
+    Start start;
+    std::uint64_t marks = 0;  ///< Of `layout::Descriptor::marks`.
+    bool abandoned = false;
+  };
+
   [[nodiscard]] std::uint64_t count() const noexcept { return count_; }
-  [[nodiscard]] bool is_first(std::uint64_t ticket) const noexcept { return ticket == first_; }
-  [[nodiscard]] const Start& first() const noexcept { return entries_[first_ & mask_].start; }
-  /// Of `layout::Descriptor::marks`.
-  [[nodiscard]] std::uint64_t& marks(std::uint64_t ticket) noexcept {
-    return entries_[ticket & mask_].marks;
+  [[nodiscard]] std::uint64_t first_ticket() const noexcept { return first_; }
+  [[nodiscard]] const Entry& operator[](std::uint64_t ticket) const noexcept {
+    return entries_[ticket & mask_];
   }
-  /// The ticket of the open claim after this one.
-  [[nodiscard]] std::uint64_t after(std::uint64_t ticket) const noexcept {
-    do {
-      ++ticket;
-    } while (ticket != end_ && entries_[ticket & mask_].abandoned);
+  /// The first ticket from this one on that has not been abandoned.
+  [[nodiscard]] std::uint64_t open_from(std::uint64_t ticket) const noexcept {
+    while (ticket != end_ && entries_[ticket & mask_].abandoned) ++ticket;
     return ticket;
   }
 
-  /// Returns the claim's ticket. Allocates only when more are open than ever before.
-  std::uint64_t add(Start start, std::uint64_t marks) {
-    if (end_ - first_ > mask_) grow();
-    entries_[end_ & mask_] = {.start = start, .marks = marks, .abandoned = false};
-    ++count_;
-    return end_++;
+  /// Returns the ticket of the first of `count` new claims, each of which must then be `set`.
+  /// Allocates only when more are open than ever before.
+  std::uint64_t add(std::uint64_t count) {
+    while (end_ + count - first_ > mask_ + 1) [[unlikely]]
+      grow();
+    count_ += count;
+    return std::exchange(end_, end_ + count);
+  }
+  void set(std::uint64_t ticket, Start start, std::uint64_t marks) noexcept {
+    // Field by field: copied through the stack, the entry would wait for every earlier store.
+    Entry& entry = entries_[ticket & mask_];
+    entry.start.position = start.position;
+    entry.start.offset = start.offset;
+    entry.marks = marks;
+    entry.abandoned = false;
   }
 
-  void remove_first() noexcept {
-    --count_;
-    first_ = after(first_);
+  /// Removes the first `count` claims, the last of which has the ticket `last`.
+  void remove_first(std::uint64_t count, std::uint64_t last) noexcept {
+    count_ -= count;
+    first_ = open_from(last + 1);
   }
 
   /// Moves `next` back over the abandoned claims at the end, whose bytes are free at once.
@@ -49,17 +62,11 @@ class OpenClaims {
     while (end_ != first_ && entries_[(end_ - 1) & mask_].abandoned) {
       next = entries_[--end_ & mask_].start;
     }
-    if (ticket == first_ && first_ != end_) first_ = after(first_);
+    first_ = open_from(first_);
   }
 
  private:
-  struct Entry {
-    Start start;
-    std::uint64_t marks = 0;
-    bool abandoned = false;
-  };
-
-  void grow() {
+  [[gnu::noinline]] void grow() {
     std::vector<Entry> larger(entries_.size() * 2);
     for (std::uint64_t ticket = first_; ticket != end_; ++ticket) {
       larger[ticket % larger.size()] = entries_[ticket & mask_];

@@ -24,7 +24,7 @@ Reader::Reader(const std::shared_ptr<ring::Region>& region,
       every_(options.every),
       delivery_(options.delivery),
       cursor_(member_),
-      waiter_(options.wait, region->control()),
+      waiter_(options.wait, region->control(), region->info().capacity),
       station_(Station::make(*this, options)) {
   cursor_.spare().blocks.reserve(1);
   const bool on_block_ring = region->info().overflow == Overflow::block;
@@ -112,6 +112,8 @@ RINGSIDE_HOT Hold* Reader::gather(std::size_t most) {
     if (every_ == 1 || sequence % every_ == 0) {
       BlockView& block = blocks.emplace_back();
       const Outcome outcome = decoder_.decode(slots_[slot], sequence, block);
+      // The first bytes are on their way while the clock is read.
+      __builtin_prefetch(block.bytes.data());
       if (outcome != Outcome::plain) [[unlikely]] {
         const Drops totals = ring::peek(slots_[slot].dropped);
         if (outcome == Outcome::has_drops && blocks.size() == 1 && totals != dropped_) {
@@ -174,9 +176,13 @@ RINGSIDE_HOT void Reader::record_latencies(const Hold& hold) noexcept {
   const auto latency_of = [now](const BlockView& block) {
     return static_cast<std::uint64_t>(std::max(now - block.published, Duration{}).count());
   };
-  for (const BlockView& block : hold.blocks) {
-    ring::layout::Word& count = telemetry_.latency[ring::Histogram::bucket_of(latency_of(block))];
-    ring::poke(count, ring::peek(count) + 1);
+  // Blocks that were committed together have one time.
+  for (auto first = hold.blocks.begin(); first != hold.blocks.end();) {
+    auto end = first + 1;
+    while (end != hold.blocks.end() && end->published == first->published) ++end;
+    ring::layout::Word& count = telemetry_.latency[ring::Histogram::bucket_of(latency_of(*first))];
+    ring::poke(count, ring::peek(count) + static_cast<std::uint64_t>(end - first));
+    first = end;
   }
   const std::uint64_t longest = latency_of(hold.blocks.front());
   if (longest > ring::peek(telemetry_.max_latency_ns)) {

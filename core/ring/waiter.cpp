@@ -22,6 +22,10 @@ bool spin(const Watch& watch, Clock::time_point until) noexcept {
 
 void Waiter::wait(const Watch& watch, Clock::time_point until,
                   Clock::time_point last_published) noexcept {
+  if (last_published != Clock::time_point{}) {
+    const Duration headway = headway_.after(watch.sequence, last_published);
+    if (headway > Duration{}) Headway::give_until(std::min(until, Clock::now() + headway));
+  }
   switch (wait_) {
     case Wait::spin:
       spin(watch, until);

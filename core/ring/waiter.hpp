@@ -2,6 +2,7 @@
 
 #include <atomic>
 
+#include "core/ring/headway.hpp"
 #include "core/ring/layout.hpp"
 #include "core/ring/rhythm.hpp"
 
@@ -26,7 +27,8 @@ struct Watch {
 /// The four ways of waiting.
 class Waiter {
  public:
-  Waiter(Wait wait, layout::ControlPart& control) noexcept : wait_(wait), control_(&control) {}
+  Waiter(Wait wait, layout::ControlPart& control, std::uint64_t capacity) noexcept
+      : wait_(wait), control_(&control), headway_(capacity) {}
 
   /// Returns when the watch fires or at `until`; after a sleep, perhaps for no reason.
   /// `last_published` is the time of the block before the one watched for.
@@ -39,6 +41,7 @@ class Waiter {
   Wait wait_;
   layout::ControlPart* control_;
   bool has_slept_ = false;
+  Headway headway_;
   Rhythm rhythm_;
 };
 

@@ -4,6 +4,7 @@
 
 #include "core/os/errors.hpp"
 #include "core/os/scheduling.hpp"
+#include "core/ring/headway.hpp"
 #include "core/ring/hot_path.hpp"
 #include "core/ring/stamped.hpp"
 
@@ -64,10 +65,13 @@ Result<Claim> Writer::claim(std::size_t size, Duration timeout, bool urgent) {
   if (const Status status = may_claim(); status != Status::ok) return status;
   if (size > max_size_) [[unlikely]]
     return claim_spilled(size, timeout, urgent);
-  const Status status = reclaim_for({.slots = 1, .bytes = aligned(size)}, timeout, urgent, 0);
+  const std::uint64_t bytes = aligned(size);
+  const Status status = reclaim_for({.slots = 1, .bytes = bytes}, timeout, urgent, 0);
   if (status != Status::ok) return status;
   Claim claim;
-  open_next(claim, size, urgent ? Descriptor::urgent : 0);
+  open(claim, claims_.add(1), next_, {bytes_ + next_.offset, size},
+       urgent ? Descriptor::urgent : 0);
+  next_ = advanced(next_, bytes);
   return claim;
 }
 
@@ -87,22 +91,28 @@ Status Writer::claim(std::span<Claim> claims, std::size_t size, Duration timeout
   if (const Status status = reclaim_for(wanted, timeout, false, 0); status != Status::ok) {
     return status;
   }
+  const std::uint64_t bytes = aligned(size);
+  std::uint64_t ticket = claims_.add(claims.size());
+  ring::OpenClaims::Start next = next_;
+  std::uint64_t slot = head_slot_;
   for (Claim& claim : claims) {
-    open_next(claim, size, 0);
+    // The descriptors come back from the consumers while the blocks are filled.
+    ring::prefetch_to_write(slots_ + slot);
+    slot = slot_after(slot, 1);
+    open(claim, ticket++, next, {bytes_ + next.offset, size}, 0);
     claim.tags_ = {};
+    next = advanced(next, bytes);
   }
+  next_ = next;
   return Status::ok;
 }
 
-RINGSIDE_HOT void Writer::open(Claim& claim, std::span<std::byte> bytes, std::uint64_t marks) {
-  claim.ticket_ = claims_.add(next_, marks);
+RINGSIDE_HOT void Writer::open(Claim& claim, std::uint64_t ticket, ring::OpenClaims::Start start,
+                               std::span<std::byte> bytes, std::uint64_t marks) noexcept {
+  claims_.set(ticket, start, marks);
   claim.writer_ = this;
+  claim.ticket_ = ticket;
   claim.bytes_ = bytes;
-}
-
-RINGSIDE_HOT void Writer::open_next(Claim& claim, std::size_t size, std::uint64_t marks) {
-  open(claim, {bytes_ + next_.offset, size}, marks);
-  next_ = advanced(next_, aligned(size));
 }
 
 [[gnu::noinline]] Result<Claim> Writer::claim_spilled(std::size_t size, Duration timeout,
@@ -114,12 +124,13 @@ RINGSIDE_HOT void Writer::open_next(Claim& claim, std::size_t size, std::uint64_
   const auto bytes = spill_->allocate(size);
   if (!bytes) return Status::full;
   Claim claim;
-  open(claim, *bytes, Descriptor::spilled | (urgent ? Descriptor::urgent : 0));
+  open(claim, claims_.add(1), next_, *bytes,
+       Descriptor::spilled | (urgent ? Descriptor::urgent : 0));
   return claim;
 }
 
 void Writer::abandon(const Claim& claim) noexcept {
-  if ((claims_.marks(claim.ticket_) & Descriptor::spilled) != 0 && !member_.inherited()) {
+  if ((claims_[claim.ticket_].marks & Descriptor::spilled) != 0 && !member_.inherited()) {
     spill_->abandon(claim.bytes_.data());
   }
   claims_.abandon(claim.ticket_, next_);
@@ -131,18 +142,18 @@ RINGSIDE_HOT Status Writer::reclaim_for(Share wanted, Duration timeout, bool urg
   const std::uint64_t end = next_.position + wanted.bytes;
   const std::uint64_t open = claims_.count() + wanted.slots;
   if (claims_.count() != 0 &&
-      (open > share.slots || end - claims_.first().position > share.bytes)) {
+      (open > share.slots || end - claims_[claims_.first_ticket()].start.position > share.bytes)) {
     refuse_another_claim(claims_.count());
   }
-  std::uint64_t oldest = oldest_;
-  std::uint64_t slot = oldest_slot_;
-  while (oldest != head_ && (head_ + open - oldest > share.slots || oldest < least_oldest ||
-                             end - positions_[slot] > share.bytes)) {
+  const std::uint64_t for_slots = std::max(head_ + open, share.slots) - share.slots;
+  std::uint64_t oldest = std::min(std::max({oldest_, for_slots, least_oldest}), head_);
+  std::uint64_t slot = slot_after(oldest_slot_, oldest - oldest_);
+  while (oldest != head_ && end - positions_[slot] > share.bytes) {
     ++oldest;
-    slot = slot_after(slot);
+    slot = slot_after(slot, 1);
   }
   if (oldest == oldest_) return Status::ok;
-  if (oldest > holders_.free_until() && !is_free(oldest)) [[unlikely]] {
+  if (oldest > holders_.free_until()) [[unlikely]] {
     if (const Status status = wait_until_free(oldest, timeout); status != Status::ok) return status;
   }
   oldest_ = oldest;
@@ -165,8 +176,18 @@ bool Writer::is_free(std::uint64_t needed) noexcept {
 
 Status Writer::wait_until_free(std::uint64_t needed, Duration timeout) {
   using namespace std::chrono_literals;
+  const bool may_wait = overflow_ == Overflow::block && timeout > Duration{};
+  holders_.refresh(head_);
+  const std::uint64_t slowest = holders_.free_until();
+  if (may_wait && slowest < needed + ring::Headway::blocks &&
+      slowest + ring::Headway::blocks <= head_) {
+    // The ring is nearly full, and its slowest consumer has plenty to go on with.
+    ring::Headway::give_until(Clock::now() + std::min(timeout, ring::Headway::longest));
+    holders_.refresh(head_);
+  }
+  if (holders_.free_until() >= needed) return Status::ok;
   Clock::time_point now = Clock::now();
-  if (overflow_ == Overflow::drop || timeout <= Duration{}) {
+  if (!may_wait) {
     holders_.clear_the_way(needed, now);
     return is_free(needed) ? Status::ok : Status::full;
   }
@@ -193,16 +214,15 @@ Status Writer::wait_until_free(std::uint64_t needed, Duration timeout) {
 }
 
 RINGSIDE_HOT void Writer::check_order(std::span<const Claim> claims) const {
-  const Claim* earlier = nullptr;
+  std::uint64_t next = claims_.first_ticket();
   for (const Claim& claim : claims) {
     if (claim.writer_ != this) {
       refuse_commit("this claim is not open on this ring: commit each claim once");
     }
-    if (earlier != nullptr ? claim.ticket_ != claims_.after(earlier->ticket_)
-                           : !claims_.is_first(claim.ticket_)) {
+    if (claim.ticket_ != next && claim.ticket_ != claims_.open_from(next)) {
       refuse_commit("an earlier claim is still open: commit or abandon claims in their order");
     }
-    earlier = &claim;
+    next = claim.ticket_ + 1;
   }
 }
 
@@ -212,36 +232,48 @@ std::uint64_t Writer::commit(std::span<Claim> claims) {
   refuse_unless_writable();
   check_order(claims);
   const std::uint64_t first = head_;
+  if (claims.empty()) return first;
   const std::uint64_t now = ring::to_word(Clock::now());
+  const std::uint64_t last_size = claims.back().bytes_.size();
+  std::uint64_t sequence = first;
+  std::uint64_t slot = head_slot_;
   for (Claim& claim : claims) {
-    const std::uint64_t used = describe(claim, now);
-    // The last claim gives back at once what it did not use.
-    if (claims_.count() == 1) next_ = advanced(claims_.first(), aligned(used));
-    claims_.remove_first();
+    describe(claim, sequence++, slot, now);
+    slot = slot_after(slot, 1);
     claim.writer_ = nullptr;
     claim.bytes_ = {};
+  }
+  head_ = sequence;
+  head_slot_ = slot;
+  const std::uint64_t last = claims.back().ticket_;
+  claims_.remove_first(claims.size(), last);
+  // The last claim gives back at once what it did not use.
+  if (claims_.count() == 0) {
+    const bool spilled = (claims_[last].marks & Descriptor::spilled) != 0;
+    next_ = advanced(claims_[last].start, spilled ? 0 : aligned(last_size));
   }
   shared_.head.store(head_, std::memory_order_release);  // [hint] pairs with Region::head
   if (control_.consumers_sleep.load(std::memory_order_relaxed) != 0) {
     control_.blocks_published.wake();
   }
   if (trace_ != nullptr) [[unlikely]] {
-    for (std::uint64_t sequence = first; sequence != head_; ++sequence) {
+    for (sequence = first; sequence != head_; ++sequence) {
       trace_->add(sequence, ring::to_time(now), ring::to_time(now));
     }
   }
   return first;
 }
 
-RINGSIDE_HOT std::uint64_t Writer::describe(const Claim& claim, std::uint64_t now) noexcept {
-  Descriptor& slot = slots_[head_slot_];
-  std::uint64_t used = claim.bytes_.size();
-  std::uint64_t size = used | claims_.marks(claim.ticket_);
-  std::uint64_t offset = claims_.first().offset;
+RINGSIDE_HOT void Writer::describe(const Claim& claim, std::uint64_t sequence, std::uint64_t index,
+                                   std::uint64_t now) noexcept {
+  Descriptor& slot = slots_[index];
+  const ring::OpenClaims::Entry& entry = claims_[claim.ticket_];
+  std::uint64_t size = claim.bytes_.size() | entry.marks;
+  std::uint64_t offset = entry.start.offset;
+  positions_[index] = entry.start.position;
   if ((size & Descriptor::spilled) != 0) [[unlikely]] {
-    offset = spill_->commit(claim.bytes_.data(), head_);
+    offset = spill_->commit(claim.bytes_.data(), sequence);
     oldest_spilled_ = spill_->oldest();
-    used = 0;
   }
   if (has_dropped_) [[unlikely]] {
     size |= Descriptor::has_drops;
@@ -249,16 +281,14 @@ RINGSIDE_HOT std::uint64_t Writer::describe(const Claim& claim, std::uint64_t no
       ring::poke(slot.dropped[cause], dropped_.by_cause[cause]);
     }
   }
-  positions_[head_slot_] = claims_.first().position;
   ring::poke(slot.offset, offset);
   ring::poke(slot.size, size);
   ring::poke(slot.published_ns, now);
+#pragma GCC unroll 4
   for (std::size_t tag = 0; tag < slot.tags.size(); ++tag) {
     ring::poke(slot.tags[tag], claim.tags_[tag]);
   }
-  slot.stamp.store(++head_, std::memory_order_release);  // [commit] pairs with Reader::stamp
-  head_slot_ = slot_after(head_slot_);
-  return used;
+  slot.stamp.store(sequence + 1, std::memory_order_release);  // [commit] pairs with Reader::stamp
 }
 
 void Writer::drop(DropCause cause, std::uint64_t count) {

@@ -52,8 +52,8 @@ class Writer {
   };
 
   [[nodiscard]] Status may_claim();
-  void open(Claim& claim, std::span<std::byte> bytes, std::uint64_t marks);
-  void open_next(Claim& claim, std::size_t size, std::uint64_t marks);
+  void open(Claim& claim, std::uint64_t ticket, ring::OpenClaims::Start start,
+            std::span<std::byte> bytes, std::uint64_t marks) noexcept;
   [[nodiscard]] Result<Claim> claim_spilled(std::size_t size, Duration timeout, bool urgent);
   [[nodiscard]] Status reclaim_for(Share wanted, Duration timeout, bool urgent,
                                    std::uint64_t least_oldest);
@@ -62,8 +62,8 @@ class Writer {
   [[nodiscard]] bool take_interruption() noexcept;
   void refuse_unless_writable() const;
   void check_order(std::span<const Claim> claims) const;
-  /// Returns how many bytes of the arena the block takes.
-  std::uint64_t describe(const Claim& claim, std::uint64_t now) noexcept;
+  void describe(const Claim& claim, std::uint64_t sequence, std::uint64_t index,
+                std::uint64_t now) noexcept;
 
   [[nodiscard]] std::uint64_t aligned(std::uint64_t size) const noexcept {
     return os::round_up(size, alignment_);
@@ -73,8 +73,9 @@ class Writer {
     const std::uint64_t offset = start.offset + bytes;
     return {start.position + bytes, offset >= arena_size_ ? offset - arena_size_ : offset};
   }
-  [[nodiscard]] std::uint64_t slot_after(std::uint64_t slot) const noexcept {
-    return slot + 1 == slot_count_ ? 0 : slot + 1;
+  /// `steps` is at most a lap.
+  [[nodiscard]] std::uint64_t slot_after(std::uint64_t slot, std::uint64_t steps) const noexcept {
+    return slot + steps >= slot_count_ ? slot + steps - slot_count_ : slot + steps;
   }
 
   ring::Membership member_;

@@ -55,6 +55,23 @@ TEST_F(Telemetry, ASnapshotShowsWhoIsThereAndWhatTheySay) {
   EXPECT_EQ(snapshot().consumers.at(0).ledger, (Ledger{.received = 1, .pending = 2}));
 }
 
+TEST_F(Telemetry, EachBlockOfABatchCountsWithTheLatencyOfItsOwnCommit) {
+  auto producer = create({.slots = 8});
+  auto consumer = attach();
+  std::array<Claim, 3> claims;
+  ASSERT_EQ(producer.claim(claims, 8), Status::ok);
+  producer.commit(claims);
+  std::this_thread::sleep_for(5ms);
+  const Clock::time_point before_the_last = Clock::now();
+  publish(producer);
+  EXPECT_EQ(consumer.next_batch(8)->blocks().size(), 4U);
+  const Duration last_at_most = Clock::now() - before_the_last;
+  const Histogram latency = snapshot().consumers.at(0).latency;
+  EXPECT_EQ(latency.total(), 4U);
+  EXPECT_LE(latency.quantile(0.25), last_at_most * 33 / 32);
+  EXPECT_GE(latency.quantile(0.5), 5ms);
+}
+
 TEST_F(Telemetry, TheCursorAndTheCountersAreSeenInOneStep) {
   auto producer = Producer::create_private({.slots = 8, .max_size = 64});
   auto consumer = Consumer::attach(producer, {.every = 2});
