@@ -27,6 +27,7 @@ struct ClipFrame {
   std::optional<Duration> time{};  ///< The frame's own timestamp, from any origin.
   /// The file has this frame but not its true pixels: count it as dropped, do not publish it.
   bool damaged = false;
+  std::optional<std::uint32_t> checksum{};  ///< Of the pixels, if reading them gave it cheaply.
 };
 
 /// Footage on disk, read a frame at a time in bounded memory.

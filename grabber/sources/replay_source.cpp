@@ -42,7 +42,7 @@ class ReplaySource final : public PacedSource {
     const ClipFrame frame = clip_->read(id % length_, pixels);
     Made made{.damaged = frame.damaged};
     if (frame.damaged) return made;
-    made.checksum = checksum(pixels);
+    made.checksum = frame.checksum ? *frame.checksum : checksum(pixels);
     if (!frame.time) return made;
     // Like the ids, the times keep growing from one lap of a loop to the next.
     if (id / length_ != last_id_ / length_) {

@@ -1,13 +1,11 @@
 #!/usr/bin/env python3
-"""Measures the archiver: against fio, with small frames, with compression, and over 100 shots.
+"""Measures the archiver: with small frames, with compression, and over 100 shots.
 
-tests/bench/recording.py disk|small|compression|shots [--folder DIR]
+tests/bench/recording.py small|compression|shots [--folder DIR]
 """
 
 import argparse
-import json
 import shutil
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -17,8 +15,6 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "system"))
 from harness import CORPUS, ROOT, Ringside
 from recordings import run_sequencer, table
-
-GIB = 2**30
 
 
 def record(ringside, source, flags=()):
@@ -36,35 +32,6 @@ def record(ringside, source, flags=()):
         time.sleep(0.05)
     grabber.wait()
     return archiver.wait(None).json | {"memory": peak}
-
-
-def fio_rate(folder):
-    file = folder / "fio.bin"
-    flags = ["--name=disk", f"--filename={file}", "--rw=write", "--bs=4M", "--direct=1"]
-    flags += [f"--size={GIB}", "--end_fsync=1", "--output-format=json"]
-    subprocess.run(["sync"], check=True)
-    report = json.loads(subprocess.check_output(["fio", *flags]))
-    file.unlink()
-    return report["jobs"][0]["write"]["bw_bytes"]
-
-
-def disk(ringside):
-    rates = {"fio": [], "200x200": [], "1680x1710": []}
-    memory = 0
-    for _ in range(3):
-        shutil.rmtree(ringside.folder / "rec", ignore_errors=True)
-        rates["fio"].append(fio_rate(ringside.folder))
-        for size, frame_bytes in (("200x200", 40_000), ("1680x1710", 2_872_800)):
-            source = ["--size", size, "--rate", "max", "--frames", GIB // frame_bytes]
-            result = record(ringside, [*source, "--slots", min(1024, 2**27 // frame_bytes)])
-            assert result["complete"]
-            rates[size].append(result["bytes"] / result["seconds"])
-            memory = max(memory, result["memory"])
-        print({name: round(values[-1] / 1e9, 2) for name, values in rates.items()}, flush=True)
-    for name, values in rates.items():
-        share = statistics.median(values) / statistics.median(rates["fio"])
-        print(f"{name}: median {statistics.median(values) / 1e9:.2f} GB/s, {share:.0%}")
-    print(f"peak memory {memory:.0f} MiB")
 
 
 def small(ringside):
@@ -96,7 +63,7 @@ def shots(ringside):
 
 
 def main():
-    benchmarks = {bench.__name__: bench for bench in (disk, small, compression, shots)}
+    benchmarks = {bench.__name__: bench for bench in (small, compression, shots)}
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("benchmark", choices=benchmarks)
     parser.add_argument("clips", nargs="*", help="for compression: files to replay")
