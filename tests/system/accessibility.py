@@ -88,6 +88,9 @@ class Node:
     def children(self):
         return self._nodes(self._one(self._call("GetChildren")))
 
+    def shown_children(self):
+        return self._showing(self.children())
+
     def find(self, pattern, role):
         # A walk takes hundreds of calls, so look first where things were found before.
         known = [n for n in self._showing(list(self._found.values())) if n._matches(pattern, role)]

@@ -27,7 +27,8 @@ def can_isolate():
 class Desktop(Ringside):
     """Runs every command inside the desktop, and ends all that is in it afterwards."""
 
-    def __init__(self, bin_folder, home, screen="1600x1000", readable=True):
+    def __init__(self, bin_folder, home, screen="1600x1000", readable=True, alias=None):
+        """`alias` is an existing folder at which `home` also appears inside the desktop."""
         super().__init__(bin_folder, home)
         self._runtime = tempfile.TemporaryDirectory()
         options = f"-displayfd 1 -screen 0 {screen}x24 -dpi 96 -nolisten tcp -noreset"
@@ -40,7 +41,8 @@ class Desktop(Ringside):
             "XDG_RUNTIME_DIR": self._runtime.name,
             "BROWSER": "true",
         }
-        self._holder = self._serve([*ISOLATE, "sh", "-c", PREPARE])
+        bind = 'mount --bind "$1" "$2" && ' if alias else ""
+        self._holder = self._serve([*ISOLATE, "sh", "-c", bind + PREPARE, "sh", home, alias or ""])
         assert self._holder.stdout.readline() == "ready\n"
         self._namespace = os.readlink(f"/proc/{self._holder.pid}/ns/mnt")
         self.inside = ["nsenter", "-t", str(self._holder.pid), "-U", "-m", "-n", f"--wd={home}"]
@@ -132,7 +134,10 @@ class Console:
         """Waits until the control with exactly that label is enabled, and clicks it."""
         pattern = re.escape(label) + "$"
         eventually(lambda: self.see(pattern, role).enabled(), f"{label} being enabled")
-        self.point(pattern, role)
+        self.click_on(self.see(pattern, role))
+
+    def click_on(self, node):
+        self._point_at(node, (0.5, 0.5))
         self._desktop.xdotool("click", 1)
 
     def drag(self, pattern, start, end):
@@ -140,6 +145,22 @@ class Console:
         self._desktop.xdotool("mousedown", 1)
         self.point(pattern, at=end)
         self._desktop.xdotool("mouseup", 1)
+
+    def carry(self, node, pattern, at=(0.5, 0.5)):
+        """Drags `node` onto something else, in steps, as it takes for a drag to begin."""
+        self._point_at(node, (0.3, 0.5))
+        self._desktop.xdotool("mousedown", 1, *["mousemove_relative", 6, 1, "sleep", 0.05] * 4)
+        self.point(pattern, at=at)
+        self._desktop.xdotool(*["mousemove_relative", 1, 1, "sleep", 0.1] * 3, "mouseup", 1)
+
+    def scroll(self, notches):
+        """Turns the wheel, away from the operator if positive."""
+        self._desktop.xdotool("click", "--repeat", abs(notches), 4 if notches > 0 else 5)
+
+    def pick(self, menu, entry):
+        """Chooses a menu's entry by its place, counted from 0."""
+        self.press(f"alt+{menu[0].lower()}")
+        self._desktop.xdotool("key", *["Down"] * entry, "Return")
 
     def tab(self, title):
         self.click(title, "page tab")
@@ -168,10 +189,14 @@ class Console:
         self.press("Return")
         eventually(lambda: not self.find(title + "$"), "the dialog closing")
 
+    def cell(self, table, name):
+        def named():
+            return next((c for c in self.see(table + "$", "tree").cells() if c.name == name), None)
+
+        return eventually(named, f"{name} in {table}")
+
     def click_row(self, table, name):
-        cells = self.see(table + "$", "tree").cells()
-        self._point_at(next(cell for cell in cells if cell.name == name), (0.5, 0.5))
-        self._desktop.xdotool("click", 1)
+        self.click_on(self.cell(table, name))
 
     def rows(self, table):
         """Each row's cells, joined by " | "."""

@@ -6,12 +6,14 @@ import os
 import re
 import shutil
 import signal
+import socket
 import subprocess
 
 import numpy as np
 import pytest
 import tifffile
 from desktop import Desktop, can_isolate
+from facility import pull, serve
 from footage import noise
 from harness import eventually
 from pattern import pattern_frame
@@ -34,20 +36,36 @@ def desktop(bin_folder, tmp_path):
         yield opened
 
 
-def grab(desktop, *words, ring="main"):
+def grab(desktop, *words, ring="main", until=1):
     process = desktop.start("grab", "--ring", ring, "--profile", "slow", "--slots", 20000, *words)
-    desktop.until_published(ring)
+    desktop.until_published(ring, until)
     return process
 
 
 def frame_ids(desktop, recording):
-    table = recording.with_suffix(".csv")
-    desktop.run("export", recording, table)
+    table = desktop.folder / "frames.csv"
+    desktop.run("export", recording, table, "--force")
     return [int(row["frame_id"]) for row in csv.DictReader(table.read_text().splitlines())]
 
 
 def archiver_pid(desktop):
     return desktop.consumer_status("main", "archive")["pid"]
+
+
+def pointed(console, at):
+    """The stream's name, if any, and x, y and the value under the pointer."""
+    console.point("State: ")
+    eventually(lambda: not console.find(r".*x \d+ +y"))
+    console.point("Picture", at=at)
+    *name, _, x, _, y, _, value = console.see(r".*x \d+ +y \d+ +value").name.split()
+    return (*name, int(x), int(y), int(value))
+
+
+def frozen_frame(console):
+    console.see("frame ")
+    console.press("space")
+    console.see("Picture: FROZEN")
+    return int(console.see("frame ").name.split()[1].replace(",", ""))
 
 
 def end_recording(console):
@@ -191,6 +209,14 @@ def test_it_follows_a_grabber_that_stalls_dies_and_comes_back_at_another_size(de
     console.see("State: RUNNING")
     console.see("50×40 Mono12p$")
 
+    # A run of the same size repaints the surround too, which is another colour with no picture.
+    desktop.run("stop", "--ring", "east")
+    grab(desktop, "--size", "50x40", "--min-consumers", 1, ring="east", until=0)
+    console.see("Waiting for the first frame")
+    desktop.start("sync", "--ring", "east", "--wait", "futex")
+    x, y, *_ = console.see("Picture").extents()
+    eventually(lambda: desktop.screenshot().getpixel((x, y)) == (10, 12, 15), "a dark surround")
+
     grab(desktop, ring="west").kill()
     console.see("Ring west, GRABBER LOST, 1 alarm")
 
@@ -198,17 +224,13 @@ def test_it_follows_a_grabber_that_stalls_dies_and_comes_back_at_another_size(de
 def test_the_picture_tools_read_the_frame_as_recorded(desktop):
     grab(desktop)
     console = desktop.console()
-    console.see("frame ")
-    console.press("space")
-    console.see("Picture: FROZEN")
-    frame = int(console.see("frame ").name.split()[1].replace(",", ""))
+    frame = frozen_frame(console)
     console.press("comma")
     console.see(f"frame {frame - 1:,} ")
     pixels = pattern_frame(frame - 1, 96, 64)
 
     console.press("t", "h")
-    console.point("Picture", at=(0.45, 0.2))
-    x, y, value = map(int, re.findall(r"\d+", console.see(r"x \d+ +y \d+ +value").name))
+    x, y, value = pointed(console, (0.45, 0.2))
     assert value == pixels[y, x] and x < 48 and y < 32
 
     console.fill("Black level", 0)
@@ -228,6 +250,64 @@ def test_the_picture_tools_read_the_frame_as_recorded(desktop):
     assert [int(row["y"]) for row in rows] in (pixels[31].tolist(), pixels[32].tolist())
     assert len(Image.open(desktop.folder / "line.png").getcolors(1 << 20)) > 10
     assert (desktop.folder / "line.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_the_wheel_zooms_about_the_pointer_and_dragging_pans(desktop):
+    grab(desktop)
+    console = desktop.console()
+    frozen_frame(console)
+    near, far = (0.4, 0.3), (0.6, 0.7)
+    fitted = pointed(console, far)
+    anchor = pointed(console, near)
+    console.scroll(3)
+    assert pointed(console, near) == anchor
+    doubled = pointed(console, far)
+    assert doubled[0] - anchor[0] == pytest.approx((fitted[0] - anchor[0]) / 2, abs=1)
+    console.drag("Picture", near, far)
+    assert pointed(console, far) == anchor
+    console.press("f")
+    assert pointed(console, far) == fitted
+    console.press("1")
+    console.see("100%$")
+    assert pointed(console, (0.5, 0.5))[:2] == pytest.approx((48, 32), abs=1)
+
+
+def test_a_dropped_recording_is_reviewed_and_a_dropped_file_becomes_the_source(desktop):
+    grab(desktop)
+    desktop.run("save", "--last", "1s", "--out", desktop.shots / "kept", status=None)
+    desktop.run("stop")
+    desktop.run("export", desktop.shots / "kept", desktop.shots / "clip.tif", status=None)
+    console = desktop.console()
+    # The console's own file dialog stands in for a file manager.
+    console.press("ctrl+o")
+    console.carry(console.cell("Files", "kept"), "State: ")
+    console.see("Kept: ")
+    console.carry(console.cell("Files", "clip.tif"), "Note$")
+    console.see("TIFF stack, ")
+
+
+def test_panels_keep_a_handle_and_their_places(desktop):
+    console = desktop.console()
+
+    def button(panel, name):
+        parts = console.see(panel + "$", "frame").shown_children()
+        return next((part for part in parts if part.name == name), None)
+
+    # Under a tab a panel needs no title bar; alone, it needs one to be moved by.
+    assert not button("Recordings", "Float")
+    for neighbour in (6, 7, 8):
+        console.pick("View", neighbour)
+    eventually(lambda: button("Recordings", "Float"), "a title bar")
+    console.click_on(button("Contrast", "Close"))
+    eventually(lambda: not console.find("Histogram"))
+    console.press("ctrl+q")
+    console.process.wait(timeout=30)
+
+    console = desktop.console()
+    assert not console.find("Histogram") and not console.find("Events$", "page tab")
+    console.pick("View", 9)  # Reset the layout.
+    console.see("Histogram")
+    console.see("Events$", "page tab")
 
 
 def test_an_edited_profile_runs_and_a_failed_start_shows_the_commands_own_sentence(desktop):
@@ -293,12 +373,60 @@ def test_a_camera_is_found_on_request_and_its_exposure_changed_while_it_runs(des
             console.choose("Source", "Aravis")
             console.click("Start")
             console.see("Accepted: .*ExposureTime")
+            console.see("frame ")
             console.fill("Exposure", 1234)
             console.see("Accepted: .*ExposureTime = 1234")
             console.fill("Gain", 3)
             console.see("Accepted: .*Gain = 3")
+
+            # The wheel is for the panel, unless the field has the focus.
+            console.press("Escape")
+            console.point("Exposure: ", "field")
+            console.scroll(2)
+            console.fill("Gain", 4)
+            console.see("Accepted: .*ExposureTime = 1234.*Gain = 4")
         finally:
             plugged.kill()
+
+
+def test_cuts_are_shown_side_by_side_and_exported_by_stream(desktop):
+    grab(desktop, "--min-consumers", 1, ring="top", until=0)
+    grab(desktop, "--min-consumers", 1, "--size", "80x64", ring="side", until=0)
+    desktop.start("relay", "--ring", "top,side", "--to", "cuts", "--align", "id", "--slots", 4000)
+    console = desktop.console("--ring", "cuts")
+    console.see(r"Camera: .* \(Camera · 2 streams: 96×64 Mono8, 80×64 Mono8")
+    frame = frozen_frame(console)
+    name, x, y, value = pointed(console, (0.6, 0.5))
+    assert name == "side" and x < 40 and value == pattern_frame(frame, 80, 64)[y, x]
+
+    console.click("Save last")
+    console.see_row("Recordings", r"shot-0001 .* [1-9][\d,]* frames")
+    console.click("Export…")
+    console.choose("Stream", "side")
+    console.choose("Format", "NumPy")
+    console.click("Start export")
+    console.see_row("Exports", "shot-0001 . done")
+    first = frame_ids(desktop, desktop.shots / "shot-0001/side")[0]
+    exported = np.load(desktop.shots / "shot-0001-side.npy")
+    np.testing.assert_array_equal(exported[0], pattern_frame(first, 80, 64))
+
+
+def test_the_far_end_of_a_bridge_shows_as_remote(desktop):
+    if not desktop.program.with_name("ringside-bridge").exists():
+        pytest.skip("the bridge was not built")
+    grab(desktop, ring="hall")
+    server = serve(desktop, "hall")
+    pull(desktop, server.address, "desk")
+    archiver = desktop.start("archive", "--ring", "hall", "--out", "far", "--shot", 7)
+    console = desktop.console("--ring", "desk")
+    host = re.escape(socket.gethostname())
+    console.see(rf"State: REMOTE RECORDING \(Shot 0007 on {host}")
+    console.see(rf"Disk: \d.* \(Disk time on {host}")
+    console.see_row("Consumers", rf"^archive @ {host} \| recording")
+    archiver.kill()
+    console.see(f".*ALARM.*desk: archive @ {host} died")
+    server.kill()
+    console.see("State: NO LINK")
 
 
 @pytest.mark.parametrize(

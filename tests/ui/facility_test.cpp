@@ -1,6 +1,7 @@
 #include "ringside/cut.hpp"
 #include "tests/ui/support.hpp"
 #include "ui/models/feed.hpp"
+#include "ui/models/renderer.hpp"
 #include "ui/models/ring_digest.hpp"
 
 namespace ringside::ui {
@@ -29,6 +30,35 @@ TEST(CutPreview, ShowsThePlanesSideBySideWithTheirOwnValues) {
   }
 }
 
+TEST(CutPreview, IsDescribedByItsStreams) {
+  const Capture shown = previewed_cut(PixelFormat::mono16);
+  EXPECT_EQ(image_text(shown.tiles), "2 streams: 6×4 Mono8, 3×2 Mono16");
+  EXPECT_EQ(shown.tiles.at(1).name, "b");
+  EXPECT_EQ(shown.tiles.at(1).place, QRect(10, 0, 3, 2));
+  EXPECT_EQ(image_text({shown.tiles[0], shown.tiles[0]}), "2 streams of 6×4 Mono8");
+}
+
+TEST(CutPreview, TakesItsContrastFromTheStreamsAndNotFromTheGaps) {
+  const auto cut = std::make_shared<const Capture>(previewed_cut(PixelFormat::mono8));
+  EXPECT_EQ(render(cut, {}).levels, (Levels{1, 7}));
+}
+
+TEST(RemoteHost, ASilentCameraIsNotAStaleLink) {
+  RingDigest digest({.name = "far", .run_id = 7}, {});
+  std::vector<Notice> notices;
+  const auto shown = [&](const std::string& camera) {
+    ring::Snapshot snapshot{.taken = Clock::now(), .last_published = Clock::time_point()};
+    snapshot.producer.status =
+        R"({"role":"bridge","state":"connected","remote":{"host":"hall","state":")" + camera +
+        R"("}})";
+    const RingStatus status = digest.digest(snapshot, notices);
+    return status.state + ' ' + status.detail;
+  };
+  EXPECT_EQ(shown("waiting for trigger"), "WAITING for the camera's trigger");
+  EXPECT_EQ(shown("disconnected"), "NO CAMERA on hall");
+  EXPECT_TRUE(shown("running").startsWith("STALE"));
+}
+
 TEST(RemoteHost, ShowsItsConsumersItsRecordingAndTheLink) {
   RingDigest digest({.name = "far", .run_id = 7}, {});
   std::vector<Notice> notices;
@@ -45,7 +75,9 @@ TEST(RemoteHost, ShowsItsConsumersItsRecordingAndTheLink) {
   const RingStatus status = told("connected", "recording");
   EXPECT_EQ(status.consumers.at(0).name, "archive @ hall");
   EXPECT_EQ(status.consumers.at(0).lag, 3);
-  EXPECT_EQ(status.detail, "recording on hall, disk for " + seconds_text(30));
+  EXPECT_EQ(status.state, "REMOTE RECORDING");
+  EXPECT_EQ(status.detail, "on hall");
+  EXPECT_EQ(status.remote_disk.value_or(DiskTime()).seconds, 30);
   EXPECT_FALSE(status.archive);
   EXPECT_EQ(told("reconnecting", "recording").state, "NO LINK");
   told("connected", "failed");

@@ -6,8 +6,12 @@
 #include <QFile>
 
 #include "tests/ui/support.hpp"
-#include "ui/models/background.hpp"
+#include "ui/models/controls.hpp"
 #include "ui/models/export_queue.hpp"
+#include "ui/models/recordings.hpp"
+#include "ui/models/rings.hpp"
+#include "ui/models/setup.hpp"
+#include "ui/models/write_file.hpp"
 
 namespace ringside::ui {
 namespace {
@@ -98,6 +102,33 @@ echo '{"frames": 3, "bytes": 12, "lost": 2}'; exit 3)");
   EXPECT_EQ(queue.cell(2, ExportQueue::state).text, "cancelled");
   EXPECT_EQ(queue.cell(0, ExportQueue::state).text, "done, 3 frames, 12 B, 2 lost");
   EXPECT_EQ(queue.cell(0, ExportQueue::state).tone, Tone::warning);
+}
+
+class Controlling : public Launching {
+ public:
+  Settings settings;
+  Rings rings{"east", false};
+  ui::Setup setup{settings, launcher};
+  Recordings recordings;
+  Controls controls{settings, launcher, rings, setup, recordings};
+};
+
+TEST_F(Controlling, AStartBelongsToItsOwnRing) {
+  script("exec sleep 100");
+  controls.perform(Action::start);
+  rings.bring_to_front("west");
+  EXPECT_EQ(controls.starting(), "");
+  EXPECT_EQ(controls.obstacle(Action::stop), "Nothing is running.");
+  rings.bring_to_front("east");
+  EXPECT_EQ(controls.starting(), "starting the grabber");
+  controls.perform(Action::stop);
+  EXPECT_TRUE(in_time([this] { return controls.starting().isEmpty(); }));
+}
+
+TEST_F(Controlling, OfManyQuickChangesToACameraTheLastOneStays) {
+  script("echo $4 >> settings");
+  for (int gain = 1; gain <= 20; ++gain) controls.set_feature("Gain", gain);
+  EXPECT_TRUE(in_time([this] { return file("settings") == "Gain=1\nGain=20\n"; }));
 }
 
 }  // namespace

@@ -18,6 +18,7 @@ from desktop import Desktop
 from harness import CORPUS, ROOT
 
 PROFILE = 'description = "Replay at a camera\'s pace"\nrate = 500\n'
+SHOWN_HOME = "/srv"  # So that no picture shows a temporary path.
 
 
 def work_a_shift(desktop, console, take, patience):
@@ -79,15 +80,20 @@ def take_pictures(arguments, names, theme="dark", screen="1600x1000", scale=1):
     """`names` gives each state's file name, or None to pass it over."""
     with (
         tempfile.TemporaryDirectory(prefix="ops", dir="/var/tmp") as home,
-        Desktop(arguments.bin.resolve(), home, screen) as desktop,
+        Desktop(arguments.bin.resolve(), home, screen, alias=SHOWN_HOME) as desktop,
     ):
         config = Path(home) / ".config/ringside"
         (config / "profiles").mkdir(parents=True)
         (config / "profiles/replay-500fps.toml").write_text(PROFILE)
         footage = Path(home) / arguments.footage.name
         footage.symlink_to(arguments.footage.resolve())
-        settings = {"source": str(footage), "profile": "replay-500fps", "theme": theme}
-        settings |= {"folder": f"{home}/shots", "shot_name": "gear test", "plot_span_seconds": 10}
+        settings = {
+            "source": f"{SHOWN_HOME}/{footage.name}",
+            "profile": "replay-500fps",
+            "theme": theme,
+            "folder": f"{SHOWN_HOME}/shots",
+            "shot_name": "gear test",
+        }
         (config / "console.json").write_text(json.dumps(settings))
 
         def take(state):

@@ -3,6 +3,8 @@
 #include <QAbstractItemModelTester>
 
 #include "core/recording/writer.hpp"
+#include "core/ring/access.hpp"
+#include "core/ring/region.hpp"
 #include "tests/ui/support.hpp"
 #include "ui/models/aids.hpp"
 #include "ui/models/recordings.hpp"
@@ -16,6 +18,9 @@ class Previewing : public testing::Test {
  public:
   Previewing() {
     QObject::connect(&rings, &Rings::updated, [this] { preview.follow(rings.front()); });
+    QObject::connect(&rings, &Rings::noticed, [this](const Notice& notice) {
+      if (notice.ring == qt_text(name)) heard += notice.kind + ": " + notice.text + '\n';
+    });
   }
 
   [[nodiscard]] FrameProducer start(std::uint32_t side, std::uint64_t slots) const {
@@ -29,6 +34,12 @@ class Previewing : public testing::Test {
       return picture && picture->frame->id == id;
     });
   }
+  [[nodiscard]] bool hears(const QString& words) {
+    return in_time([&] {
+      rings.poll();
+      return heard.contains(words);
+    });
+  }
   [[nodiscard]] Capture shown() const {
     const std::optional<Picture>& picture = preview.picture();
     return picture ? *picture->frame : Capture();
@@ -37,6 +48,7 @@ class Previewing : public testing::Test {
   test::RingName name;
   Rings rings{qt_text(name), false};
   Preview preview;
+  QString heard;
 };
 
 TEST_F(Previewing, NeverShowsATornFrameOfARingThatLapsItConstantly) {
@@ -88,6 +100,51 @@ TEST_F(Previewing, FollowsAGrabberThatRestartsAtAnotherSize) {
   publish_flat(second, 2);
   ASSERT_TRUE(shows(2));
   EXPECT_EQ(shown().size(), QSize(32, 32));
+}
+
+TEST_F(Previewing, FollowsANewRunWhileTheLastIsStillFlushing) {
+  FrameProducer first = start(8, 4);
+  FrameConsumer archiver = FrameConsumer::attach(name);
+  ring::Reporter reporter = ring::reporter_of(archiver.ring());
+  reporter.set_status(R"({"role":"archive","state":"flushing"})");
+  publish_flat(first, 1);
+  ASSERT_TRUE(shows(1));
+  first.ring().finish();
+  FrameProducer second = start(8, 4);
+  publish_flat(second, 2);
+  ASSERT_TRUE(shows(2));
+
+  reporter.log({.severity = ring::Severity::alarm, .text = "the disk is full"});
+  EXPECT_TRUE(hears("the disk is full"));
+  EXPECT_EQ(rings.front().run_id, ring::observer_of(second.ring()).info().run_id);
+}
+
+TEST_F(Previewing, EndsUpOnTheLastOfManyShortRuns) {
+  int faults = 0;
+  QObject::connect(&preview, &Preview::failed, [&faults] { ++faults; });
+  for (std::uint32_t run = 0; run < 300; ++run) {
+    FrameProducer brief = start(8 + run, 2);
+    publish_flat(brief, 1);
+    std::this_thread::sleep_for(std::chrono::milliseconds(run % 4));
+    rings.poll();
+    QCoreApplication::processEvents();
+    brief.ring().finish();
+  }
+  FrameProducer last = start(4, 2);
+  publish_flat(last, 2);
+  ASSERT_TRUE(shows(2));
+  EXPECT_EQ(shown().size(), QSize(4, 4));
+  EXPECT_EQ(faults, 0);
+  EXPECT_THAT(heard.toStdString(), testing::Not(testing::ContainsRegex("unreadable|died")));
+}
+
+TEST_F(Previewing, ARingDamagedUnderItsEyesIsCalledUnreadable) {
+  FrameProducer producer = start(8, 4);
+  publish_flat(producer, 1);
+  ASSERT_TRUE(shows(1));
+  ring::observer_of(producer.ring()).region()->producer().head.store(99);
+  EXPECT_TRUE(hears("unreadable"));
+  EXPECT_EQ(rings.front().state, "UNREADABLE");
 }
 
 TEST_F(Previewing, AidsKeptInAProfileComeBack) {

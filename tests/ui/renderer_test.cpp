@@ -4,9 +4,9 @@
 
 #include "core/frame/pixels.hpp"
 #include "tests/ui/support.hpp"
-#include "ui/models/background.hpp"
 #include "ui/models/dark_frame.hpp"
 #include "ui/models/wording.hpp"
+#include "ui/models/write_file.hpp"
 
 namespace ringside::ui {
 namespace {

@@ -71,6 +71,12 @@ TEST_F(Digest, SilenceIsStaleUnlessTheCameraWaitsForItsTrigger) {
   EXPECT_TRUE(waiting.waiting_for_trigger);
 }
 
+TEST_F(Digest, ASourceThatHasSentNothingIsNotRunning) {
+  snapshot.published = 0;
+  snapshot.last_published.reset();
+  EXPECT_EQ(after(3000, 0).state, "WAITING");
+}
+
 TEST_F(Digest, NamesTheConsumerThatFillsTheRing) {
   consumer().holds = true;
   consumer().ledger.pending = 1000;

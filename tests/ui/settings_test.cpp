@@ -3,8 +3,8 @@
 #include <QJsonDocument>
 
 #include "tests/ui/support.hpp"
-#include "ui/models/background.hpp"
 #include "ui/models/wording.hpp"
+#include "ui/models/write_file.hpp"
 
 namespace ringside::ui {
 namespace {

@@ -8,6 +8,7 @@
 #include "ui/models/dark_frame.hpp"
 #include "ui/models/preview.hpp"
 #include "ui/models/renderer.hpp"
+#include "ui/models/write_file.hpp"
 
 namespace ringside::ui {
 namespace {

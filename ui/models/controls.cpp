@@ -53,10 +53,10 @@ QString Controls::obstacle(Action action) const {
       if (!ring.live && !setup_.plan()) return "Choose a profile, or start the source first.";
       return ring.archive ? "Measuring the disk would disturb the recording." : "";
     case Action::start:
-      if (!starting_.isEmpty()) return "It is under way.";
+      if (!starting_.isEmpty()) return "Ring " + starting_ring_ + " is starting.";
       return ring.live ? "This ring is running." : "";
     case Action::stop:
-      return ring.exists || !starting_.isEmpty() ? "" : "Nothing is running.";
+      return ring.exists || !starting().isEmpty() ? "" : "Nothing is running.";
     case Action::start_sync:
       if (!ring.live) return "Start the source first.";
       return has_sync(ring) ? "Sync is running." : "";
@@ -78,6 +78,10 @@ QString Controls::shot_obstacle(Action action) const {
   if (!ring.live) return "Start the source first.";
   const bool busy = under_way_.contains(Action::record) || under_way_.contains(Action::arm);
   return ring.archive || busy ? "A recording is under way." : "";
+}
+
+QString Controls::starting() const {
+  return rings_.front().name == starting_ring_ ? starting_ : QString();
 }
 
 QString Controls::shot_at_stake() const {
@@ -116,7 +120,7 @@ void Controls::execute(Action action) {
     start();
   } else if (action == Action::check) {
     check();
-  } else if (action == Action::stop && !starting_.isEmpty()) {
+  } else if (action == Action::stop && !starting().isEmpty()) {
     grabber_->cancel();
   } else {
     under_way_.insert(action);
@@ -203,10 +207,18 @@ void Controls::stop_consumer(const ConsumerStatus& consumer) {
 }
 
 void Controls::set_feature(const QString& feature, double value) {
-  const QString& ring = rings_.front().name;
-  launcher_.run(
-      CommandLine("set").flag("--ring", ring).word(feature + '=' + QString::number(value, 'g', 12)),
-      ring);
+  features_to_set_[{rings_.front().name, feature}] = value;
+  if (!setting_feature_) set_next_feature();
+}
+
+void Controls::set_next_feature() {
+  setting_feature_ = !features_to_set_.empty();
+  if (!setting_feature_) return;
+  const auto next = features_to_set_.extract(features_to_set_.begin());
+  const auto& [ring, feature] = next.key();
+  const QString setting = feature + '=' + QString::number(next.mapped(), 'g', 12);
+  launcher_.run(CommandLine("set").flag("--ring", ring).word(setting), ring,
+                [this](const Outcome& /*outcome*/) { set_next_feature(); });
 }
 
 void Controls::ask(Question question) {

@@ -2,6 +2,7 @@
 
 #include <QObject>
 #include <QPointer>
+#include <map>
 #include <set>
 
 #include "ui/models/checklist.hpp"
@@ -53,13 +54,13 @@ class Controls : public QObject {
 
   [[nodiscard]] CommandLine stop_command(const ConsumerStatus& consumer) const;
   void stop_consumer(const ConsumerStatus& consumer);
-  /// Changes a running camera.
+  /// Changes a running camera, one command at a time, so that the last value is the one that stays.
   void set_feature(const QString& feature, double value);
   /// For the next recording only.
   void set_note(const QString& note) { note_ = note; }
 
-  /// What a start under way is doing; empty if there is none.
-  [[nodiscard]] const QString& starting() const { return starting_; }
+  /// What a start of the ring in front is doing; empty if there is none.
+  [[nodiscard]] QString starting() const;
   [[nodiscard]] Checklist& checklist() { return checklist_; }
 
   [[nodiscard]] const std::optional<Question>& question() const { return question_; }
@@ -83,6 +84,7 @@ class Controls : public QObject {
   void start();
   void check();
   void follow_ring();
+  void set_next_feature();
 
   Settings& settings_;
   Launcher& launcher_;
@@ -97,6 +99,8 @@ class Controls : public QObject {
   QPointer<Job> grabber_;
   std::optional<CommandLine> sync_to_start_;
   std::set<Action> under_way_;  ///< Begun, but not yet to be seen in the ring.
+  std::map<std::pair<QString, QString>, double> features_to_set_;  ///< By ring and feature.
+  bool setting_feature_ = false;
   std::optional<Question> question_;
   std::optional<ring::ParticipantId> archiver_;
 };

@@ -3,6 +3,8 @@
 #include <QFileInfo>
 #include <algorithm>
 
+#include "ui/models/json_count.hpp"
+
 namespace ringside::ui {
 
 bool ExportRequest::is_video() const {
@@ -11,7 +13,8 @@ bool ExportRequest::is_video() const {
 
 CommandLine ExportRequest::command() const {
   CommandLine line("export");
-  line.word(recording).word(destination).flag("--images", images);
+  line.word(stream.isEmpty() ? recording : recording + '/' + stream);
+  line.word(destination).flag("--images", images);
   if (range) line.flag("--range", QString("%1:%2").arg(range->first).arg(range->end));
   if (every > 1) line.number("--every", every);
   if (!region.isEmpty()) {
@@ -92,9 +95,7 @@ void ExportQueue::finish(const Outcome& outcome) {
     item.state = outcome.cancelled ? "cancelled" : "failed: " + outcome.error;
     item.tone = outcome.cancelled ? Tone::quiet : Tone::alarm;
   } else {
-    const auto count = [&outcome](const char* key) {
-      return static_cast<std::uint64_t>(outcome.result.value(key).toInteger());
-    };
+    const auto count = [&outcome](const char* key) { return count_in(outcome.result, key); };
     item.percent = 100;
     item.state = "done, " + frames_text(count("frames")) + ", " + size_text(count("bytes"));
     if (count("lost") != 0) item.state += ", " + count_text(count("lost")) + " lost";

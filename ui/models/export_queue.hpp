@@ -11,6 +11,7 @@ namespace ringside::ui {
 
 struct ExportRequest {
   QString recording;
+  QString stream{};     ///< Which one, in a recording of cuts.
   QString destination;  ///< Its extension picks the format; without one it is a folder of images.
   std::optional<Extent> range{};
   int every = 1;

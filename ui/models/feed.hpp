@@ -23,7 +23,7 @@ struct Reel {
   QString verdict;
   bool complete = false;
   std::uint64_t frames = 0;
-  QSize size;
+  std::vector<Tile> streams;
   double rate_hz = 0;
   std::optional<std::uint64_t> trigger{};  ///< The frame at time zero, if there was a trigger.
   std::vector<std::uint64_t> gaps{};       ///< The frames that follow a loss.
@@ -47,7 +47,7 @@ class Feed {
   [[nodiscard]] virtual std::shared_ptr<const Reel> reel() const { return {}; }
 };
 
-// Both throw.
+// Both throw. A ring that has gone is no fault, and gives null.
 [[nodiscard]] std::unique_ptr<Feed> open_ring_feed(const QString& ring);
 [[nodiscard]] std::unique_ptr<Feed> open_recording_feed(const QString& folder);
 

@@ -7,6 +7,7 @@
 
 #include "core/frame/pixels.hpp"
 #include "ringside/cut.hpp"
+#include "ui/models/wording.hpp"
 
 namespace ringside::ui {
 namespace {
@@ -26,6 +27,11 @@ struct MosaicGrid {
     image.width = (columns * cell_width) - gutter;
     image.height = ((count + columns - 1) / columns * cell_height) - gutter;
     if (mixed) image.format = PixelFormat::mono32f;
+  }
+
+  [[nodiscard]] QPoint corner_of(std::size_t index) const {
+    return {static_cast<int>(index % columns * cell_width),
+            static_cast<int>(index / columns * cell_height)};
   }
 
   ImageLayout image;
@@ -55,8 +61,8 @@ void place_in_mosaic(const Capture& plane, const MosaicGrid& grid, std::size_t i
   const frame::FormatTraits& traits = frame::traits_of(plane.image.format);
   const std::size_t own_pixel = frame::sample_bytes(traits.sample) * traits.channels;
   const std::size_t pixel = grid.mixed ? sizeof(float) : own_pixel;
-  const std::size_t left = index % grid.columns * grid.cell_width;
-  const std::size_t top = index / grid.columns * grid.cell_height;
+  const auto left = static_cast<std::size_t>(grid.corner_of(index).x());
+  const auto top = static_cast<std::size_t>(grid.corner_of(index).y());
   for (std::size_t y = 0; y < plane.image.height; ++y) {
     const char* from = plane.samples.constData() + (y * plane.image.width * own_pixel);
     char* to = out + ((((top + y) * grid.image.width) + left) * pixel);
@@ -69,17 +75,31 @@ void place_in_mosaic(const Capture& plane, const MosaicGrid& grid, std::size_t i
   }
 }
 
+Tile tile_at(QPoint corner, const std::string& name, const ImageLayout& image) {
+  return {.name = qt_text(name),
+          .place = {corner, QSize(static_cast<int>(image.width), static_cast<int>(image.height))},
+          .format = image.format};
+}
+
 }  // namespace
 
-ImageLayout shown_layout(const StreamInfo& stream) {
-  return stream.planes.empty() ? stream.image : MosaicGrid(stream.planes).image;
+std::vector<Tile> tiles_of(const StreamInfo& stream) {
+  if (stream.planes.empty()) return {tile_at({}, {}, stream.image)};
+  const MosaicGrid grid(stream.planes);
+  std::vector<Tile> tiles;
+  tiles.reserve(stream.planes.size());
+  for (const PlaneInfo& plane : stream.planes) {
+    tiles.push_back(tile_at(grid.corner_of(tiles.size()), plane.name, plane.image));
+  }
+  return tiles;
 }
 
 Capture capture_frame(const StreamInfo& stream, const FrameView& frame) {
   if (stream.planes.empty()) return Capture::of(frame.image, frame.pixels);
   const MosaicGrid grid(stream.planes);
   Capture mosaic{.image = grid.image,
-                 .samples = {static_cast<qsizetype>(frame::unpacked_size(grid.image)), '\0'}};
+                 .samples = {static_cast<qsizetype>(frame::unpacked_size(grid.image)), '\0'},
+                 .tiles = tiles_of(stream)};
   for (std::size_t index = 0; index < stream.planes.size(); ++index) {
     if (const auto plane = plane_of(stream, frame, index)) {
       place_in_mosaic(Capture::of(plane->image, plane->pixels), grid, index, mosaic.samples.data());

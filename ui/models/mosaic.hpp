@@ -5,8 +5,8 @@
 
 namespace ringside::ui {
 
-/// The layout in which a stream's frames are shown.
-[[nodiscard]] ImageLayout shown_layout(const StreamInfo& stream);
+/// Where `capture_frame` puts each stream. There is at least one.
+[[nodiscard]] std::vector<Tile> tiles_of(const StreamInfo& stream);
 /// A plain frame as it is; a cut with its planes side by side, in rows if there are many.
 [[nodiscard]] Capture capture_frame(const StreamInfo& stream, const FrameView& frame);
 

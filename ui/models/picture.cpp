@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "core/frame/pixels.hpp"
+#include "ui/models/wording.hpp"
 
 namespace ringside::ui {
 namespace {
@@ -38,9 +39,27 @@ double sample_value(frame::Sample sample, const char* bytes) {
 
 }  // namespace
 
+QString image_text(const ImageLayout& image) {
+  return QString("%1×%2 ").arg(image.width).arg(image.height) + qt_text(to_string(image.format));
+}
+
+QString image_text(const std::vector<Tile>& tiles) {
+  QStringList each;
+  for (const Tile& tile : tiles) {
+    each << image_text({.width = static_cast<std::uint32_t>(tile.place.width()),
+                        .height = static_cast<std::uint32_t>(tile.place.height()),
+                        .format = tile.format});
+  }
+  if (tiles.size() < 2) return each.value(0);
+  const QString streams = count_text(tiles.size()) + " streams";
+  return each.count(each.front()) == each.size() ? streams + " of " + each.front()
+                                                 : streams + ": " + each.join(", ");
+}
+
 Capture Capture::of(const ImageLayout& image, std::span<const std::byte> pixels) {
   const std::size_t size = frame::unpacked_size(image);
   Capture capture{.image = image, .samples = {static_cast<qsizetype>(size), Qt::Uninitialized}};
+  capture.tiles = {{.place = {{}, capture.size()}, .format = image.format}};
   frame::unpack(image, pixels, std::as_writable_bytes(std::span(capture.samples.data(), size)));
   return capture;
 }

@@ -16,10 +16,23 @@
 
 namespace ringside::ui {
 
+/// Where one stream lies in a picture. A plain frame is one tile, with no name.
+struct Tile {
+  QString name;
+  QRect place;
+  PixelFormat format = PixelFormat::mono8;
+};
+
+/// "200×200 Mono8".
+[[nodiscard]] QString image_text(const ImageLayout& image);
+/// The same for a plain frame; for a cut, "2 streams of 200×200 Mono8", or each one's size.
+[[nodiscard]] QString image_text(const std::vector<Tile>& tiles);
+
 /// The console's own copy of a frame, known to be whole.
 struct Capture {
   ImageLayout image;
   QByteArray samples;  ///< As `frame::unpack` writes them.
+  std::vector<Tile> tiles;
   std::uint64_t id = 0;
   std::uint64_t position = 0;  ///< Its sequence in a ring, or its index in a recording.
   Clock::time_point acquired{};

@@ -139,9 +139,7 @@ void Preview::take_result() {
   std::optional<PreviewWorker::Result> result = worker_.take();
   if (!result || result->source != order_.source) return;
   if (!result->error.isEmpty()) {
-    // A ring that went before it could be opened is no fault; its status tells the rest.
-    if (mode_ != Mode::review) return;
-    go_live();
+    if (mode_ == Mode::review) go_live();
     Q_EMIT failed(result->error);
     return;
   }

@@ -34,7 +34,7 @@ class RecordingFeed : public Feed {
               .verdict = qt_text(reader_.verdict().describe()),
               .complete = reader_.verdict().complete(),
               .frames = reader_.frame_count(),
-              .size = Capture{.image = shown_layout(manifest.stream)}.size(),
+              .streams = tiles_of(manifest.stream),
               .rate_hz = manifest.stream.rate_hz / static_cast<double>(manifest.every)};
     if (!reader_.triggers().empty()) reel.trigger = reader_.first_frame_at(Duration::zero());
     for (const recording::GapRecord& gap : reader_.gaps()) reel.gaps.push_back(gap.before_frame);

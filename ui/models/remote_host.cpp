@@ -3,20 +3,19 @@
 #include <QJsonArray>
 #include <algorithm>
 
+#include "ui/models/json_count.hpp"
+
 namespace ringside::ui {
 namespace {
 
 ConsumerStatus remote_row(const QJsonObject& consumer, const QString& host) {
-  const auto count = [&consumer](const char* key) {
-    return static_cast<std::uint64_t>(std::max<qint64>(consumer.value(key).toInteger(), 0));
-  };
   ConsumerStatus row{.name = consumer.value("name").toString() + " @ " + host,
                      .role = remote_role,
                      .pid = consumer.value("pid").toInt(),
                      .alive = false,
                      .state = consumer.value("status").toObject().value("state").toString("ok"),
-                     .lag = count("pending"),
-                     .missed = count("missed")};
+                     .lag = count_in(consumer, "pending"),
+                     .missed = count_in(consumer, "missed")};
   // No consumer of this host has such a place.
   row.id = {.place = UINT32_MAX - (static_cast<std::uint32_t>(qHash(row.name)) / 2),
             .incarnation = static_cast<std::uint32_t>(row.pid)};
@@ -39,7 +38,29 @@ ConsumerStatus remote_row(const QJsonObject& consumer, const QString& host) {
   return row;
 }
 
+/// `own_state` is the ring's before the other host was heard. Trouble, and a recording on this
+/// host, come first.
+void show_remote_archiver(const ConsumerStatus& row, const QJsonObject& record, const QString& host,
+                          const QString& own_state, RingStatus& status) {
+  if (const QJsonValue left = record.value("disk_seconds_left");
+      left.isDouble() && (!status.remote_disk || left.toDouble() < status.remote_disk->seconds)) {
+    status.remote_disk = {.seconds = left.toDouble(), .host = host};
+  }
+  if (own_state != "RUNNING" && own_state != "WAITING") return;
+  status.state = "REMOTE " + row.state.toUpper();
+  status.tone = row.tone;
+  const QJsonValue shot = record.value("shot");
+  status.detail = (shot.isDouble() ? shot_text(shot.toInteger()) + " on " : "on ") + host;
+}
+
 }  // namespace
+
+QString source_state(const QJsonObject& producer) {
+  const QString own = producer.value("state").toString();
+  const QString remote = producer.value("remote").toObject().value("state").toString();
+  const bool camera_is_silent = remote == "disconnected" || remote == "waiting for trigger";
+  return camera_is_silent && own != "reconnecting" ? remote : own;
+}
 
 void add_remote_host(const QJsonObject& producer, const RingStatus& last, RingStatus& status,
                      std::vector<Notice>& notices) {
@@ -47,8 +68,9 @@ void add_remote_host(const QJsonObject& producer, const RingStatus& last, RingSt
   const QJsonObject remote = producer.value("remote").toObject();
   const QString host = remote.value("host").toString();
   const bool linked = producer.value("state").toString() != "reconnecting";
-  const bool plain = status.state == "RUNNING";
-  if (plain) status.detail = "from " + host + ", not recording";
+  const QString own_state = status.state;
+  if (own_state == "RUNNING") status.detail = "from " + host + ", not recording";
+  if (own_state == "NO CAMERA" && !status.archive) status.detail = "on " + host;
 
   const QJsonArray consumers = remote.value("consumers").toArray();
   for (const auto& entry : consumers) {
@@ -63,10 +85,8 @@ void add_remote_host(const QJsonObject& producer, const RingStatus& last, RingSt
                          .kind = row.state,
                          .text = row.name + ' ' + row.state + (why.isEmpty() ? "" : ": " + why)});
     }
-    if (plain && (row.tone == Tone::armed || row.tone == Tone::recording)) {
-      const QJsonValue left = record.value("disk_seconds_left");
-      status.detail = row.state + " on " + host +
-                      (left.isDouble() ? ", disk for " + seconds_text(left.toDouble()) : "");
+    if (linked && (row.tone == Tone::armed || row.tone == Tone::recording)) {
+      show_remote_archiver(row, record, host, own_state, status);
     }
     if (!linked && row.tone != Tone::alarm && row.tone != Tone::quiet) {
       row.state = "unknown";

@@ -63,27 +63,39 @@ cv::Mat corrected(const cv::Mat& raw, const Look& look, int neighbour_distance) 
   return result;
 }
 
-std::vector<double> finite_sample(const cv::Mat& samples) {
+cv::Mat part_of(const cv::Mat& samples, const QRect& place) {
+  return samples(cv::Rect(place.x(), place.y(), place.width(), place.height()));
+}
+
+std::vector<double> finite_sample(const cv::Mat& samples, const std::vector<Tile>& tiles) {
   constexpr double most_pixels = 16'384;
   // An odd step meets every colour of a Bayer mosaic.
   const int step =
       static_cast<int>(std::sqrt(static_cast<double>(samples.total()) / most_pixels)) | 1;
-  cv::Mat sample;
-  const cv::Size size((samples.cols + step - 1) / step, (samples.rows + step - 1) / step);
-  cv::resize(samples, sample, size, 0, 0, cv::INTER_NEAREST);
   std::vector<double> values;
-  sample.reshape(1, 1).convertTo(values, CV_64F);
-  std::erase_if(values, [](double value) { return !std::isfinite(value); });
+  for (const Tile& tile : tiles) {
+    const cv::Mat part = part_of(samples, tile.place);
+    cv::Mat sample;
+    const cv::Size size((part.cols + step - 1) / step, (part.rows + step - 1) / step);
+    cv::resize(part, sample, size, 0, 0, cv::INTER_NEAREST);
+    std::vector<double> own;
+    sample.reshape(1, 1).convertTo(own, CV_64F);
+    std::ranges::copy_if(own, std::back_inserter(values),
+                         [](double value) { return std::isfinite(value); });
+  }
   return values;
 }
 
-Spread spread_of(const cv::Mat& raw, const cv::Mat& shown, std::optional<double> ceiling) {
+/// The black between the streams of a cut does not count.
+Spread spread_of(const cv::Mat& raw, const cv::Mat& shown, const std::vector<Tile>& tiles,
+                 std::optional<double> ceiling) {
   Spread spread;
   if (ceiling) {
-    const cv::Mat flat = raw.reshape(1);
-    spread.saturated = cv::countNonZero(flat >= *ceiling) / static_cast<double>(flat.total());
+    double pixels = 0;
+    for (const Tile& tile : tiles) pixels += 1.0 * tile.place.width() * tile.place.height();
+    spread.saturated = cv::countNonZero(raw.reshape(1) >= *ceiling) / (pixels * raw.channels());
   }
-  std::vector<double> values = finite_sample(shown);
+  std::vector<double> values = finite_sample(shown, tiles);
   if (values.empty()) return spread;
 
   const auto [least, most] = std::minmax_element(values.begin(), values.end());
@@ -113,8 +125,7 @@ Spread spread_of(const cv::Mat& raw, const cv::Mat& shown, std::optional<double>
 std::optional<RegionStatistics> statistics_of(const cv::Mat& samples, QRect region) {
   region &= QRect(0, 0, samples.cols, samples.rows);
   if (region.isEmpty()) return std::nullopt;
-  const cv::Mat part =
-      samples(cv::Rect(region.x(), region.y(), region.width(), region.height())).reshape(1);
+  const cv::Mat part = part_of(samples, region).reshape(1);
   cv::Mat finite;
   if (part.depth() >= CV_32F) finite = cv::abs(part) <= std::numeric_limits<float>::max();
   cv::Scalar mean;
@@ -200,7 +211,9 @@ Picture render(std::shared_ptr<const Capture> frame, const Look& look,
                   .shrink = std::clamp(look.shrink, 1, std::min(raw.cols, raw.rows)),
                   .spread = std::move(spread),
                   .region = statistics_of(shown, look.region)};
-  if (!picture.spread) picture.spread = std::make_shared<Spread>(spread_of(raw, shown, ceiling));
+  if (!picture.spread) {
+    picture.spread = std::make_shared<Spread>(spread_of(raw, shown, picture.frame->tiles, ceiling));
+  }
   picture.levels = look.levels.value_or(picture.spread->bulk);
   if (look.line) picture.line = values_along(shown, *look.line);
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/os/units.hpp"
+#include "ui/models/json_count.hpp"
 #include "ui/models/remote_host.hpp"
 
 namespace ringside::ui {
@@ -15,10 +16,6 @@ constexpr double low_disk_seconds = 60;
 
 QJsonObject status_record(const ring::Participant& participant) {
   return QJsonDocument::fromJson(QByteArray::fromStdString(participant.status)).object();
-}
-
-std::uint64_t count_in(const QJsonObject& record, const char* key) {
-  return static_cast<std::uint64_t>(std::max<qint64>(record.value(key).toInteger(), 0));
 }
 
 QString drop_causes(const Drops& drops) {
@@ -48,7 +45,7 @@ RingStatus RingDigest::digest(const ring::Snapshot& snapshot, std::vector<Notice
              .slots = run_.slots,
              .arena_size = run_.arena_size,
              .published = snapshot.published};
-  const QString producer_state = producer.value("state").toString();
+  const QString producer_state = source_state(producer);
   status_.waiting_for_trigger = status_.live && producer_state == "waiting for trigger";
   if (last_.run_id == 0 && status_.live) {
     notice(ring::Severity::info, qt_text(snapshot.producer.name), "run",
@@ -274,6 +271,8 @@ void RingDigest::name_state(const ring::Snapshot& snapshot, const QString& produ
     show("WAITING", Tone::armed, "for the camera's trigger");
   } else if (producer_state == "waiting for consumers") {
     show("WAITING", Tone::armed, "for consumers");
+  } else if (status_.published == 0) {
+    show("WAITING", Tone::armed, "for the first frame");
   } else {
     show("RUNNING", Tone::good, "not recording");
   }

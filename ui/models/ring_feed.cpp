@@ -25,16 +25,20 @@ std::optional<Capture> copy_of_block(const StreamInfo& stream, std::span<const s
 
 class RingFeed : public Feed {
  public:
-  explicit RingFeed(const std::string& name)
-      : ring_(ring::Observer::open(name)),
+  explicit RingFeed(ring::Observer ring)
+      : ring_(std::move(ring)),
         history_(ring_),
         stream_(frame::stream_of(ring_.info()).value_or(StreamInfo())) {
     if (ring_.end() != End::running) return;
     try {
-      consumer_ = FrameConsumer::attach(name, {.name = "console",
-                                               .delivery = Delivery::latest,
-                                               .attach_timeout = std::chrono::milliseconds(1)});
+      consumer_ = FrameConsumer::attach(ring_.info().name,
+                                        {.name = "console",
+                                         .delivery = Delivery::latest,
+                                         .attach_timeout = std::chrono::milliseconds(1)});
       ring::reporter_of(consumer_->ring()).set_status(R"({"role":"console"})");
+      // A later run may have taken the name meanwhile, and its frames are not of this stream.
+      if (ring::observer_of(consumer_->ring()).info().run_id != ring_.info().run_id)
+        consumer_.reset();
     } catch (const Error&) {
       consumer_.reset();  // The run has just ended, or has no place left: history serves as well.
     }
@@ -95,7 +99,8 @@ class RingFeed : public Feed {
 }  // namespace
 
 std::unique_ptr<Feed> open_ring_feed(const QString& ring) {
-  return std::make_unique<RingFeed>(ring.toStdString());
+  const std::optional<ring::Observer> run = ring::Observer::find(ring.toStdString());
+  return run ? std::make_unique<RingFeed>(*run) : nullptr;
 }
 
 }  // namespace ringside::ui

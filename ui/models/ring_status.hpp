@@ -57,6 +57,12 @@ struct ArchiveStatus {
   std::optional<double> disk_seconds_left;
 };
 
+/// How long a disk lasts at the ring's data rate.
+struct DiskTime {
+  double seconds = 0;
+  QString host{};  ///< Empty for this one.
+};
+
 struct RingStatus {
   QString name;
   std::uint64_t run_id = 0;  ///< 0 if no run has been seen under this name.
@@ -91,6 +97,7 @@ struct RingStatus {
 
   std::vector<ConsumerStatus> consumers;
   std::optional<ArchiveStatus> archive;  ///< While one is at work.
+  std::optional<DiskTime> remote_disk;   ///< While one is at work at the far end of a bridge.
 
   [[nodiscard]] std::uint64_t lost() const { return dropped + missed + corrupt; }
 };

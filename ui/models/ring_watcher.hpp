@@ -1,6 +1,7 @@
 #pragma once
 
 #include <condition_variable>
+#include <list>
 #include <map>
 #include <mutex>
 #include <set>
@@ -31,14 +32,18 @@ class RingWatcher {
     ring::Observer observer;
     ring::EventReader events;
     RingDigest digest;
+    bool named = true;
   };
 
   void watch(const std::stop_token& stop);
+  void look_at_known_runs(News& news);
   void find_new_runs(News& news);
-  /// False once there is nothing more to learn of the run.
-  static bool look_at(Run& run, News& news);
+  /// `exists` is false once there is nothing more to learn of the run. Throws if it is damaged.
+  static RingStatus look_at(Run& run, std::vector<Notice>& notices);
 
   std::map<std::string, Run> runs_;
+  /// Still flushing, though a later run has their name. Only their notices are passed on.
+  std::list<Run> replaced_;
   std::set<std::string> unreadable_;
   std::mutex mutex_;
   std::condition_variable_any pause_;

@@ -6,6 +6,7 @@
 #include "core/recording/reader.hpp"
 #include "core/ring/name.hpp"
 #include "ui/models/background.hpp"
+#include "ui/models/write_file.hpp"
 
 namespace ringside::ui {
 
@@ -154,9 +155,11 @@ void Session::save_file(const QString& what, const QString& path, std::function<
   });
 }
 
-std::optional<double> Session::disk_seconds_left() const {
+std::optional<DiskTime> Session::disk_time() const {
   const RingStatus& ring = rings.front();
-  if (ring.archive && ring.archive->disk_seconds_left) return ring.archive->disk_seconds_left;
+  const std::optional<double> own = ring.archive ? ring.archive->disk_seconds_left : std::nullopt;
+  if (ring.remote_disk && (!own || ring.remote_disk->seconds < *own)) return ring.remote_disk;
+  if (own) return DiskTime{.seconds = *own};
   double bytes_a_second = 0;
   if (ring.live && ring.stream) {
     bytes_a_second = static_cast<double>(ring.stream->image.size()) *
@@ -166,7 +169,7 @@ std::optional<double> Session::disk_seconds_left() const {
   }
   const std::optional<std::uint64_t> free = recordings.free_bytes();
   if (!free || bytes_a_second <= 0) return std::nullopt;
-  return static_cast<double>(*free) / bytes_a_second;
+  return DiskTime{.seconds = static_cast<double>(*free) / bytes_a_second};
 }
 
 QString Session::left_running() const {

@@ -57,8 +57,8 @@ class Session : public QObject {
   void open_path(const QString& path);
   void log(ring::Severity severity, const QString& text);
 
-  /// How long the disk would last at the ring's data rate.
-  [[nodiscard]] std::optional<double> disk_seconds_left() const;
+  /// Of the disks being recorded to, here or across a bridge, the first to fill; else this host's.
+  [[nodiscard]] std::optional<DiskTime> disk_time() const;
   /// What goes on if the console closes now: "main (grabber, sync)". Empty if nothing does.
   [[nodiscard]] QString left_running() const;
   /// Writes the settings now, on this thread. For the end.

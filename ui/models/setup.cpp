@@ -10,10 +10,6 @@
 
 namespace ringside::ui {
 
-QString image_text(const ImageLayout& image) {
-  return QString("%1×%2 ").arg(image.width).arg(image.height) + qt_text(to_string(image.format));
-}
-
 Setup::Setup(Settings& settings, Launcher& launcher) : settings_(settings), launcher_(launcher) {
   read_profiles();
   probe_file();

@@ -72,7 +72,4 @@ class Setup : public QObject {
   bool file_is_bad_ = false;
 };
 
-/// "200×200 Mono8".
-[[nodiscard]] QString image_text(const ImageLayout& image);
-
 }  // namespace ringside::ui

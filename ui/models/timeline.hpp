@@ -58,7 +58,6 @@ class Series {
 /// The history of one ring's figures. Times are seconds on the monotonic clock.
 class Timeline {
  public:
-  static constexpr double longest_span = 3600;
   static constexpr std::size_t most_series = 300;
   static constexpr std::size_t most_markers = 500;
 

@@ -1,32 +1,15 @@
 #include "ui/views/application.hpp"
 
 #include <QApplication>
-#include <QPainter>
 
 #include "core/os/errors.hpp"
 #include "ui/models/session.hpp"
+#include "ui/views/icons.hpp"
 #include "ui/views/main_window.hpp"
 #include "ui/views/theme.hpp"
 
 namespace ringside::ui {
 namespace {
-
-/// The same picture as resources/icons/ringside.svg, which Qt cannot read without a plug-in.
-QIcon application_icon() {
-  QPixmap pixmap(128, 128);
-  pixmap.fill(Qt::transparent);
-  QPainter painter(&pixmap);
-  painter.setRenderHint(QPainter::Antialiasing);
-  painter.setPen(Qt::NoPen);
-  painter.setBrush(QColor(0x1A1E25));
-  painter.drawRoundedRect(pixmap.rect(), 26, 26);
-  painter.setBrush(QColor(0x45D192));
-  painter.drawEllipse(QPoint(64, 64), 15, 15);
-  painter.setPen(QPen(QColor(0x5AA9FF), 14, Qt::SolidLine, Qt::RoundCap));
-  painter.drawArc(24, 24, 80, 80, 90 * 16, 270 * 16);
-  painter.end();
-  return pixmap;
-}
 
 /// Qt aborts when it cannot open a display. That is no crash, and gets a sentence like any error.
 void report_no_display(QtMsgType type, const QMessageLogContext& /*context*/,

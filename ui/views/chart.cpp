@@ -10,7 +10,7 @@
 #include <QPdfWriter>
 #include <QPicture>
 
-#include "ui/models/background.hpp"
+#include "ui/models/write_file.hpp"
 #include "ui/views/legend.hpp"
 #include "ui/views/parts.hpp"
 #include "ui/views/theme.hpp"

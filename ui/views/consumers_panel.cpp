@@ -4,7 +4,6 @@
 #include <QLabel>
 #include <QPushButton>
 #include <QSpinBox>
-#include <QThread>
 
 #include "ui/models/session.hpp"
 #include "ui/views/commands.hpp"

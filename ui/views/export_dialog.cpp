@@ -11,6 +11,7 @@
 #include "ui/models/background.hpp"
 #include "ui/models/session.hpp"
 #include "ui/views/dialogs.hpp"
+#include "ui/views/file_choice.hpp"
 #include "ui/views/parts.hpp"
 #include "ui/views/text_line.hpp"
 #include "ui/views/theme.hpp"
@@ -49,10 +50,13 @@ class ExportDialog : public Dialog {
                        reel.complete ? Tone::good : Tone::alarm);
     for (const ExportFormat& format : export_formats) format_->addItem(format.title);
     describe(destination_, "Destination", "An existing file is never replaced");
-    destination_->setText(recording + export_formats[0].ending);
+    destination_->setText(recording);
     describe(command_, "Export command", "The command that does the same");
     command_->setReadOnly(true);
-    offer_range_and_region();
+    for (const Tile& stream : reel.streams) stream_->addItem(stream.name);
+    offer_what_is_shown();
+    offer_region();
+    change_ending();
 
     QAction* const browse = make_action(
         this, "Choose where", {},
@@ -76,6 +80,8 @@ class ExportDialog : public Dialog {
     form->setContentsMargins(14, 14, 14, 12);
     form->setVerticalSpacing(8);
     form->addRow(verdict);
+    form->addRow(caption("Stream"), stream_);
+    form->setRowVisible(stream_, !chosen_stream().name.isEmpty());
     form->addRow(caption("Format"), format_);
     form->addRow(caption("To"), row_of({destination_, tool_button(browse)}, 2));
     form->addRow(caption("Frames"),
@@ -89,6 +95,11 @@ class ExportDialog : public Dialog {
 
     const auto changed = [this, start] { start->setEnabled(refresh()); };
     connect(format_, &QComboBox::currentIndexChanged, this, [this] { change_ending(); });
+    connect(stream_, &QComboBox::currentIndexChanged, this, [this] {
+      offer_region();
+      change_ending();
+    });
+    connect(stream_, &QComboBox::currentIndexChanged, this, changed);
     connect(destination_, &QLineEdit::textChanged, this, changed);
     connect(rate_, &QDoubleSpinBox::valueChanged, this, changed);
     for (QSpinBox* const box : findChildren<QSpinBox*>())
@@ -98,7 +109,7 @@ class ExportDialog : public Dialog {
   }
 
  private:
-  void offer_range_and_region() {
+  void offer_what_is_shown() {
     const bool reviewed = session_.preview.recording() == recording_;
     const Extent range = reviewed ? session_.preview.marks() : Extent{.end = reel_.frames};
     const auto index = [](std::uint64_t value) {
@@ -107,23 +118,43 @@ class ExportDialog : public Dialog {
     for (QSpinBox* const box : {first_, last_}) box->setMaximum(index(reel_.frames) - 1);
     first_->setValue(index(range.first));
     last_->setValue(index(range.end) - 1);
-    const QRect whole({}, reel_.size);
-    const QRect drawn = session_.aids.look().region & whole;
-    const QRect region = reviewed && !drawn.isEmpty() ? drawn : whole;
-    const std::array values{region.x(), region.y(), region.width(), region.height()};
-    for (std::size_t part = 0; part < values.size(); ++part)
-      region_.at(part)->setValue(values.at(part));
+    if (reviewed) drawn_ = session_.aids.look().region;
+    for (std::size_t stream = 0; stream < reel_.streams.size(); ++stream) {
+      if (!drawn_.isEmpty() && reel_.streams[stream].place.contains(drawn_.center())) {
+        stream_->setCurrentIndex(static_cast<int>(stream));
+      }
+    }
     rate_->setValue(30);
     look_->setChecked(true);
     look_->setToolTip("Uses the preview's contrast and colour map");
   }
 
+  void offer_region() {
+    const QRect place = chosen_stream().place;
+    const QRect region =
+        (drawn_.intersects(place) ? drawn_ & place : place).translated(-place.topLeft());
+    const std::array most{place.width() - 1, place.height() - 1, place.width(), place.height()};
+    const std::array values{region.x(), region.y(), region.width(), region.height()};
+    for (std::size_t part = 0; part < values.size(); ++part) {
+      region_.at(part)->setMaximum(most.at(part));
+      region_.at(part)->setValue(values.at(part));
+    }
+  }
+
   void change_ending() {
     QString path = destination_->text();
+    const QString& stream = chosen_stream().name;
+    const QString old_stream = std::exchange(stream_ending_, stream.isEmpty() ? "" : '-' + stream);
     const QString old = std::exchange(ending_, chosen_format().ending);
     if (path.endsWith(old)) path.chop(old.size());
+    if (path.endsWith(old_stream)) path = path.chopped(old_stream.size()) + stream_ending_;
     destination_->setText(path + ending_);
   }
+
+  [[nodiscard]] const Tile& chosen_stream() const {
+    return reel_.streams.at(static_cast<std::size_t>(stream_->currentIndex()));
+  }
+  [[nodiscard]] QRect whole_frame() const { return {{}, chosen_stream().place.size()}; }
 
   [[nodiscard]] const ExportFormat& chosen_format() const {
     return export_formats.at(static_cast<std::size_t>(format_->currentIndex()));
@@ -132,6 +163,7 @@ class ExportDialog : public Dialog {
   [[nodiscard]] ExportRequest request() const {
     ExportRequest request{
         .recording = recording_,
+        .stream = chosen_stream().name,
         .destination = QFileInfo(recording_).dir().absoluteFilePath(destination_->text()),
         .every = every_->value(),
         .images = chosen_format().images,
@@ -142,7 +174,7 @@ class ExportDialog : public Dialog {
     if (range != Extent{.end = reel_.frames}) request.range = range;
     const QRect region(region_[0]->value(), region_[1]->value(), region_[2]->value(),
                        region_[3]->value());
-    if (region != QRect({}, reel_.size)) request.region = region;
+    if (region != whole_frame()) request.region = region;
     if (look_->isChecked()) {
       request.levels = session_.aids.look().levels;
       request.colour_map = session_.aids.look().colour_map;
@@ -157,7 +189,7 @@ class ExportDialog : public Dialog {
     command_->setText(asked.command().text());
     command_->setCursorPosition(0);
     QString problem;
-    if (!asked.region.isEmpty() && !QRect({}, reel_.size).contains(asked.region))
+    if (!asked.region.isEmpty() && !whole_frame().contains(asked.region))
       problem = "The region reaches outside the frame";
     if (last_->value() < first_->value() || reel_.frames == 0)
       problem = "The range holds no frames";
@@ -175,17 +207,19 @@ class ExportDialog : public Dialog {
   Session& session_;
   QString recording_;
   Reel reel_;
-  QString ending_ = export_formats[0].ending;
+  QRect drawn_;  ///< The region on the picture, if that is of this recording.
+  QString stream_ending_;
+  QString ending_;
+  QComboBox* stream_ = combo_box("Stream", "The streams of a cut are exported one at a time");
   QComboBox* format_ = combo_box("Format", "All but video and CSV keep every pixel exactly");
   QLineEdit* destination_ = new QLineEdit;
   QSpinBox* first_ = count_box("First frame", "Counted from 0", 0, 0);
   QSpinBox* last_ = count_box("Last frame", "It is included", 0, 0);
   QSpinBox* every_ = count_box("Every", "Takes one frame in so many", 1, INT_MAX);
-  std::array<QSpinBox*, 4> region_{
-      count_box("Region x", "In pixels, as recorded", 0, reel_.size.width() - 1),
-      count_box("Region y", "In pixels, as recorded", 0, reel_.size.height() - 1),
-      count_box("Region width", "In pixels", 1, reel_.size.width()),
-      count_box("Region height", "In pixels", 1, reel_.size.height())};
+  std::array<QSpinBox*, 4> region_{count_box("Region x", "In pixels, as recorded", 0, 0),
+                                   count_box("Region y", "In pixels, as recorded", 0, 0),
+                                   count_box("Region width", "In pixels", 1, 1),
+                                   count_box("Region height", "In pixels", 1, 1)};
   QWidget* video_ = new QWidget;
   QDoubleSpinBox* rate_ = number_box("Video rate", "How fast the video plays", "fps", 0.1, 1000);
   QCheckBox* look_ = new QCheckBox("Contrast and colours as shown");
@@ -205,9 +239,7 @@ void open_export_dialog(Session& session, QWidget* parent, const QString& record
           session.log(ring::Severity::alarm, error);
           return;
         }
-        auto* const dialog = new ExportDialog(session, parent, recording, *reel);
-
-        dialog->show();
+        (new ExportDialog(session, parent, recording, *reel))->show();
       });
 }
 

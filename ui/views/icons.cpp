@@ -110,4 +110,20 @@ Glyph glyph_of(Tone tone) {
 
 QIcon icon(Glyph glyph) { return QIcon(new GlyphEngine(glyph)); }
 
+QIcon application_icon() {
+  QPixmap pixmap(128, 128);
+  pixmap.fill(Qt::transparent);
+  QPainter painter(&pixmap);
+  painter.setRenderHint(QPainter::Antialiasing);
+  painter.setPen(Qt::NoPen);
+  painter.setBrush(QColor(0x1A1E25));
+  painter.drawRoundedRect(pixmap.rect(), 26, 26);
+  painter.setBrush(QColor(0x45D192));
+  painter.drawEllipse(QPoint(64, 64), 15, 15);
+  painter.setPen(QPen(QColor(0x5AA9FF), 14, Qt::SolidLine, Qt::RoundCap));
+  painter.drawArc(24, 24, 80, 80, 90 * 16, 270 * 16);
+  painter.end();
+  return pixmap;
+}
+
 }  // namespace ringside::ui

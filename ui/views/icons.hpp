@@ -45,5 +45,7 @@ void paint_glyph(QPainter& painter, Glyph glyph, const QRectF& box, const QColor
 /// Each tone has a shape of its own, so that colour is never the only sign.
 [[nodiscard]] Glyph glyph_of(Tone tone);
 [[nodiscard]] QIcon icon(Glyph glyph);
+/// The same picture as resources/icons/ringside.svg, which Qt cannot read without a plug-in.
+[[nodiscard]] QIcon application_icon();
 
 }  // namespace ringside::ui

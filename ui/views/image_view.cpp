@@ -61,11 +61,12 @@ std::optional<QPoint> ImageView::pointed_pixel() const {
 
 void ImageView::show_picture() {
   const std::optional<Picture>& picture = preview_.picture();
-  if (!picture) {
-    update();
-  } else if (frame_size_ != picture->frame->size()) {
+  const bool had_picture = std::exchange(had_picture_, picture.has_value());
+  if (picture && frame_size_ != picture->frame->size()) {
     frame_size_ = picture->frame->size();
     fit();
+  } else if (!picture || !had_picture) {
+    update();  // The surround changes its colour too.
   } else {
     update(frame_to_view().mapRect(QRectF({}, frame_size_)).toAlignedRect());
   }
@@ -114,6 +115,7 @@ void ImageView::paintEvent(QPaintEvent* event) {
   }
   painter.resetTransform();
   paint_overlays(painter);
+  paint_names(painter, picture->frame->tiles);
   paint_stamp(painter);
 }
 
@@ -142,6 +144,20 @@ void ImageView::paint_overlays(QPainter& painter) const {
     stroke(QPolygonF({start, to_view.map(middle_of(look.line->p2()))}), colour);
     painter.setBrush(colour);
     painter.drawEllipse(start, 3, 3);
+  }
+}
+
+void ImageView::paint_names(QPainter& painter, const std::vector<Tile>& tiles) const {
+  painter.setFont(scaled_font(1, QFont::Medium));
+  const QFontMetrics metrics = painter.fontMetrics();
+  for (const Tile& tile : tiles) {
+    if (tile.name.isEmpty()) continue;
+    const QRect shown = frame_to_view().mapRect(QRectF(tile.place)).toRect() & rect();
+    const QSize wanted(metrics.horizontalAdvance(tile.name) + 12, metrics.height() + 4);
+    const QRect box = QRect(shown.topLeft(), wanted) & shown;
+    if (box.height() < wanted.height()) continue;
+    painter.fillRect(box, QColor(0, 0, 0, 170));
+    paint_toned_text(painter, box.adjusted(5, 0, 0, 0), tile.name, {}, Qt::white);
   }
 }
 

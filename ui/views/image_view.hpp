@@ -2,6 +2,7 @@
 
 #include <QWidget>
 #include <optional>
+#include <vector>
 
 #include "ui/models/wording.hpp"
 
@@ -9,6 +10,7 @@ namespace ringside::ui {
 
 class Aids;
 class Preview;
+struct Tile;
 
 /// The picture, zoomed and panned, under its overlays.
 class ImageView : public QWidget {
@@ -50,11 +52,13 @@ class ImageView : public QWidget {
   [[nodiscard]] QPoint pixel_at(QPointF position) const;
   void drag_tool(QPointF position);
   void paint_overlays(QPainter& painter) const;
+  void paint_names(QPainter& painter, const std::vector<Tile>& tiles) const;
   void paint_stamp(QPainter& painter) const;
 
   Preview& preview_;
   Aids& aids_;
   QSize frame_size_;
+  bool had_picture_ = false;
   Tool tool_ = Tool::pan;
   std::optional<double> zoom_;  ///< Nothing to fit.
   QPointF pan_;

@@ -6,12 +6,14 @@
 #include <QDesktopServices>
 #include <QDir>
 #include <QDockWidget>
+#include <QLineEdit>
 #include <QMenuBar>
 #include <QMimeData>
 #include <QScreen>
 
 #include "ui/models/session.hpp"
 #include "ui/views/commands.hpp"
+#include "ui/views/file_choice.hpp"
 #include "ui/views/notice_bar.hpp"
 #include "ui/views/parts.hpp"
 #include "ui/views/status_strip.hpp"
@@ -24,6 +26,12 @@ namespace {
 QString dropped_path(const QDropEvent& event) {
   const QList<QUrl> urls = event.mimeData()->urls();
   return urls.isEmpty() ? QString() : QDir::cleanPath(urls.front().toLocalFile());
+}
+
+/// After a move, the program that the file came from may delete it.
+void accept_as_copy(QDropEvent& event) {
+  event.setDropAction(Qt::CopyAction);
+  event.accept();
 }
 
 }  // namespace
@@ -46,6 +54,8 @@ MainWindow::MainWindow(Session& session)
   column->addLayout(top);
   column->addWidget(workspace_, 1);
   column->addWidget(commands_);
+  // A field would take a dropped file's URL for its text.
+  for (QLineEdit* const field : findChildren<QLineEdit*>()) field->setAcceptDrops(false);
 
   connect(&session.rings, &Rings::updated, this, [this] {
     const RingStatus& ring = session_.rings.front();
@@ -124,9 +134,12 @@ void MainWindow::closeEvent(QCloseEvent* event) {
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
-  if (!dropped_path(*event).isEmpty()) event->acceptProposedAction();
+  if (!dropped_path(*event).isEmpty()) accept_as_copy(*event);
 }
 
-void MainWindow::dropEvent(QDropEvent* event) { session_.open_path(dropped_path(*event)); }
+void MainWindow::dropEvent(QDropEvent* event) {
+  accept_as_copy(*event);
+  session_.open_path(dropped_path(*event));
+}
 
 }  // namespace ringside::ui

@@ -2,7 +2,7 @@
 
 class QWidget;
 
-// The panels that the window docks. Each is a file of its own, and talks only to the session.
+// The panels that the window docks. Each talks only to the session.
 namespace ringside::ui {
 
 class Commands;

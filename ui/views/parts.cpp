@@ -2,8 +2,7 @@
 
 #include <QAction>
 #include <QComboBox>
-#include <QDateTime>
-#include <QFileDialog>
+#include <QEvent>
 #include <QFormLayout>
 #include <QLabel>
 #include <QPainter>
@@ -26,28 +25,17 @@ class NumberBox : public QDoubleSpinBox {
   }
 };
 
-void shape_spin_box(QAbstractSpinBox* box) {
-  box->setKeyboardTracking(false);
-  box->setFocusPolicy(Qt::StrongFocus);
-  box->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-  box->setMinimumWidth(64);
-}
+/// Scrolling a panel must not change the number that passes under the pointer.
+class WheelGuard : public QObject {
+ public:
+  using QObject::QObject;
 
-/// Each of the dialog's filters has the form "Words (*.suffix)".
-QString unused_path(const QString& typed, const QFileDialog& dialog) {
-  QString suffix = QFileInfo(typed).suffix();
-  QString stem = typed;
-  if (dialog.nameFilters().join(' ').contains("*." + suffix + ')')) {
-    stem.chop(suffix.size() + 1);
-  } else {
-    suffix = dialog.selectedNameFilter().section("*.", 1).chopped(1);
+  bool eventFilter(QObject* watched, QEvent* event) override {
+    if (event->type() != QEvent::Wheel || static_cast<QWidget*>(watched)->hasFocus()) return false;
+    event->ignore();
+    return true;
   }
-  QString path = stem + '.' + suffix;
-  for (int repeat = 2; QFileInfo::exists(path); ++repeat) {
-    path = stem + QString("-%1.").arg(repeat) + suffix;
-  }
-  return path;
-}
+};
 
 }  // namespace
 
@@ -72,6 +60,14 @@ void describe(QWidget* widget, const QString& name, const QString& tip) {
   widget->setAccessibleName(name);
   widget->setAccessibleDescription(name + ": " + tip);
   widget->setToolTip(literal_tip(tip));
+}
+
+void shape_spin_box(QAbstractSpinBox* box) {
+  box->setKeyboardTracking(false);
+  box->setFocusPolicy(Qt::StrongFocus);
+  box->installEventFilter(new WheelGuard(box));
+  box->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+  box->setMinimumWidth(64);
 }
 
 void set_tone(QPushButton* button, std::optional<Tone> tone) {
@@ -201,30 +197,6 @@ QFormLayout* form_in(QWidget* parent) {
   form->setVerticalSpacing(5);
   form->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
   return form;
-}
-
-void choose_file(QWidget* parent, const QString& title, FileChoice choice, const QString& start,
-                 const QString& filters, std::function<void(const QString& path)> chosen) {
-  auto* const dialog = new QFileDialog(parent->window(), title, start, filters);
-  dialog->setAttribute(Qt::WA_DeleteOnClose);
-  dialog->setFileMode(choice == FileChoice::folder ? QFileDialog::Directory
-                                                   : QFileDialog::ExistingFile);
-  if (choice == FileChoice::save) {
-    dialog->setFileMode(QFileDialog::AnyFile);
-    dialog->setAcceptMode(QFileDialog::AcceptSave);
-    // The question about replacing a file would be modal; a taken name gets a number instead.
-    dialog->setOption(QFileDialog::DontConfirmOverwrite);
-  }
-  QObject::connect(dialog, &QFileDialog::fileSelected, parent,
-                   [dialog, choice, chosen = std::move(chosen)](const QString& path) {
-                     chosen(choice == FileChoice::save ? unused_path(path, *dialog) : path);
-                   });
-  dialog->show();
-}
-
-QString dated_path(const QString& folder, const QString& stem) {
-  return (QFileInfo(folder).isDir() ? QDir(folder) : QDir::home())
-      .filePath(stem + QDateTime::currentDateTime().toString("-yyyyMMdd-HHmmss-zzz"));
 }
 
 }  // namespace ringside::ui

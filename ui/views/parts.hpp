@@ -6,6 +6,7 @@
 
 #include "ui/views/icons.hpp"
 
+class QAbstractSpinBox;
 class QAction;
 class QBoxLayout;
 class QComboBox;
@@ -31,6 +32,8 @@ class Dialog : public QDialog {
 /// Makes what is being typed in that window count, as moving the focus would.
 void finish_typing(const QWidget* within);
 void describe(QWidget* widget, const QString& name, const QString& tip);
+/// Its value changes when typing ends, and by the wheel only while it has the focus.
+void shape_spin_box(QAbstractSpinBox* box);
 void set_tone(QPushButton* button, std::optional<Tone> tone);
 
 [[nodiscard]] QPushButton* push_button(const QString& text, const QString& tip,
@@ -54,12 +57,5 @@ QAction* make_action(QWidget* owner, const QString& text, const QKeySequence& sh
 [[nodiscard]] QBoxLayout* row_of(std::initializer_list<QWidget*> widgets, int spacing = 6);
 [[nodiscard]] QBoxLayout* column_in(QWidget* parent, const QMargins& margins, int spacing);
 [[nodiscard]] QFormLayout* form_in(QWidget* parent);
-
-enum class FileChoice : std::uint8_t { open, folder, save };
-/// Opens a file dialog that blocks nothing. A name to save under gets the chosen filter's suffix.
-void choose_file(QWidget* parent, const QString& title, FileChoice choice, const QString& start,
-                 const QString& filters, std::function<void(const QString& path)> chosen);
-/// FOLDER/STEM-20250131-142502-123.
-[[nodiscard]] QString dated_path(const QString& folder, const QString& stem);
 
 }  // namespace ringside::ui

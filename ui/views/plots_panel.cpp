@@ -6,6 +6,7 @@
 
 #include "ui/models/session.hpp"
 #include "ui/views/chart.hpp"
+#include "ui/views/file_choice.hpp"
 #include "ui/views/panels.hpp"
 #include "ui/views/parts.hpp"
 

@@ -25,6 +25,19 @@ QString shot_time_text(double seconds) {
   return sign + QString::number(std::abs(seconds), 'f', 6) + " s";
 }
 
+/// The position within its own stream, and the value. Empty between the streams of a cut.
+QString pixel_text(const Capture& frame, std::optional<QPoint> pixel) {
+  for (const Tile& tile : frame.tiles) {
+    if (!pixel || !tile.place.contains(*pixel)) continue;
+    QStringList values;
+    for (const double value : frame.values_at(*pixel)) values << value_text(value);
+    const QPoint own = *pixel - tile.place.topLeft();
+    return (tile.name.isEmpty() ? "" : tile.name + "   ") +
+           QString("x %1   y %2   value ").arg(own.x()).arg(own.y()) + values.join(", ");
+  }
+  return {};
+}
+
 }  // namespace
 
 PreviewPanel::PreviewPanel(Session& session, Commands& commands, QMenu& menu)
@@ -147,17 +160,14 @@ void PreviewPanel::show_readout() {
     return;
   }
   const Capture& frame = *picture->frame;
-  if (const std::optional<QPoint> pixel = view_->pointed_pixel()) {
-    QStringList values;
-    for (const double value : frame.values_at(*pixel)) values << value_text(value);
-    pixel_->show_text(QString("x %1   y %2   value ").arg(pixel->x()).arg(pixel->y()) +
-                      values.join(", "));
+  if (const QString pointed = pixel_text(frame, view_->pointed_pixel()); !pointed.isEmpty()) {
+    pixel_->show_text(pointed);
   } else if (const std::optional<RegionStatistics>& region = picture->region) {
     pixel_->show_text(QString("region: mean %1, sd %2, %3 to %4")
                           .arg(value_text(region->mean), QString::number(region->deviation, 'g', 3),
                                value_text(region->min), value_text(region->max)));
   } else {
-    pixel_->show_text(image_text(frame.image) +
+    pixel_->show_text(image_text(frame.tiles) +
                       (session_.aids.look().dark ? ", less the dark frame" : ""));
   }
 

@@ -6,6 +6,7 @@
 #include <QToolButton>
 
 #include "ui/models/session.hpp"
+#include "ui/views/file_choice.hpp"
 #include "ui/views/image_view.hpp"
 #include "ui/views/parts.hpp"
 #include "ui/views/text_line.hpp"

@@ -129,9 +129,7 @@ class ProfileEditor : public Dialog {
 }  // namespace
 
 void open_profile_editor(Session& session, QWidget* parent) {
-  auto* const editor = new ProfileEditor(session, parent);
-
-  editor->show();
+  (new ProfileEditor(session, parent))->show();
 }
 
 }  // namespace ringside::ui

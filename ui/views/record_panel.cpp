@@ -9,6 +9,7 @@
 
 #include "ui/models/session.hpp"
 #include "ui/views/commands.hpp"
+#include "ui/views/file_choice.hpp"
 #include "ui/views/panels.hpp"
 #include "ui/views/parts.hpp"
 

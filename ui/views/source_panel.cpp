@@ -9,9 +9,11 @@
 #include <QSpinBox>
 #include <QToolButton>
 
+#include "ui/models/mosaic.hpp"
 #include "ui/models/session.hpp"
 #include "ui/views/commands.hpp"
 #include "ui/views/dialogs.hpp"
+#include "ui/views/file_choice.hpp"
 #include "ui/views/panels.hpp"
 #include "ui/views/parts.hpp"
 #include "ui/views/text_line.hpp"
@@ -40,7 +42,8 @@ class SourcePanel : public QWidget {
     describe(slots_, "Slots", "How many frames the ring holds. 0 leaves it to the grabber.");
     slots_->setRange(0, 100'000'000);
     slots_->setSpecialValueText("auto");
-    slots_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    shape_spin_box(slots_);
+    slots_->setKeyboardTracking(true);
     loop_->setToolTip("Plays a file again and again");
     sync_->setToolTip("Starts sync with the grabber, to check every frame");
     QAction* const edit = make_action(
@@ -57,7 +60,7 @@ class SourcePanel : public QWidget {
     form_->addRow(accepted_);
     form_->addRow(camera_);
     camera_->setLayout(row_of({caption("Exposure"), exposure_, caption("Gain"), gain_}));
-    camera_->layout()->itemAt(1)->widget()->setMinimumWidth(92);
+    exposure_->setMinimumWidth(92);
     form_->addRow(row_of({commands.button(Action::check), commands.button(Action::start),
                           commands.button(Action::stop)}));
     form_->addRow(verdict_);
@@ -151,7 +154,7 @@ class SourcePanel : public QWidget {
     form_->setRowVisible(file_, !file_->text().isEmpty());
     if (ring.live && ring.stream) {
       const double rate = ring.stream->rate_hz;
-      shape_->show_text(image_text(ring.stream->image) +
+      shape_->show_text(image_text(tiles_of(*ring.stream)) +
                         (rate > 0 ? " at " + rate_text(rate) : ", unpaced"));
       cost_->show_text(slots_cost(ring.slots, ring.arena_size, ring.seconds_held));
     } else if (const std::optional<Setup::Plan> plan = setup.plan()) {

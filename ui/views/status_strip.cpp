@@ -7,6 +7,7 @@
 #include <QLineEdit>
 #include <QPainter>
 
+#include "ui/models/mosaic.hpp"
 #include "ui/models/session.hpp"
 #include "ui/views/parts.hpp"
 #include "ui/views/text_line.hpp"
@@ -161,7 +162,7 @@ void StatusStrip::refresh() {
   refresh_state();
   camera_->show_value(
       ring.live ? rate_text(ring.rate) : none,
-      ring.live && ring.stream ? "Camera · " + image_text(ring.stream->image) : "Camera");
+      ring.live && ring.stream ? "Camera · " + image_text(tiles_of(*ring.stream)) : "Camera");
   const double shown = session_.preview.display_rate();
   display_->show_value(shown > 0 ? rate_text(shown) : none, "Display");
   lost_->show_value(ring.run_id != 0 ? count_text(ring.lost()) : none, "Frames lost",
@@ -171,9 +172,10 @@ void StatusStrip::refresh() {
   room_->show_value(ring.live ? held + percent_text(ring.occupancy) + " full" : none,
                     ring.holder.isEmpty() ? "Ring holds" : "Ring held by " + ring.holder,
                     when(ring.live && !ring.holder.isEmpty(), Tone::warning));
-  const std::optional<double> disk = session_.disk_seconds_left();
-  disk_->show_value(disk ? seconds_text(std::floor(*disk)) : none, "Disk time left",
-                    when(disk && *disk < 60, Tone::warning));
+  const std::optional<DiskTime> disk = session_.disk_time();
+  disk_->show_value(disk ? seconds_text(std::floor(disk->seconds)) : none,
+                    disk && !disk->host.isEmpty() ? "Disk time on " + disk->host : "Disk time left",
+                    when(disk && disk->seconds < 60, Tone::warning));
   const std::optional<qint64> shot = ring.archive ? ring.archive->shot : std::nullopt;
   shot_->show_value(shot_text(shot.value_or(session_.recordings.next_shot())).section(' ', 1),
                     shot ? "Shot" : "Next shot");
@@ -182,7 +184,7 @@ void StatusStrip::refresh() {
 
 void StatusStrip::refresh_state() {
   const RingStatus& ring = session_.rings.front();
-  if (const QString& starting = session_.controls.starting(); !starting.isEmpty() && !ring.live) {
+  if (const QString starting = session_.controls.starting(); !starting.isEmpty() && !ring.live) {
     state_->show_value("STARTING", sentence_case(starting), Tone::armed);
   } else {
     state_->show_value(ring.state, ring.detail.isEmpty() ? "State" : sentence_case(ring.detail),

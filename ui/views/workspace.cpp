@@ -2,6 +2,7 @@
 
 #include <QDockWidget>
 #include <QScrollArea>
+#include <algorithm>
 
 #include "ui/models/session.hpp"
 #include "ui/views/panels.hpp"
@@ -112,7 +113,8 @@ QString Workspace::save() const { return saveState(layout_version).toBase64(); }
 
 void Workspace::hide_titles_under_tabs() {
   for (QDockWidget* const dock : docks()) {
-    const bool tabbed = !tabifiedDockWidgets(dock).isEmpty();
+    // A dock whose neighbours are all closed has no tab to be dragged by.
+    const bool tabbed = !std::ranges::all_of(tabifiedDockWidgets(dock), &QWidget::isHidden);
     QWidget* const blank = dock->titleBarWidget();
     if (tabbed == (blank != nullptr)) continue;
     dock->setTitleBarWidget(tabbed ? new QWidget(dock) : nullptr);
