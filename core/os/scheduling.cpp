@@ -39,7 +39,7 @@ void place_this_thread(const Placement& placement, bool spins) {
   if (placement.rt_priority && spins && (!placement.cpu || allowed_cpus().size() < 2)) {
     throw bad_input(
         "spinning at real-time priority could freeze this machine: pin it with --cpu so that "
-        "another core stays free, or choose another --wait");
+        "another core stays free, or leave out --rt-priority");
   }
   if (placement.cpu) pin_to(*placement.cpu);
   if (placement.rt_priority) raise_to_real_time(*placement.rt_priority);
