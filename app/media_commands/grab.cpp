@@ -94,7 +94,7 @@ class GrabCommand final : public Command {
                   if (!request_.unpaced) rate_hz_ = frame::parse_rate(text);
                 });
     flags.toggle("--loop", "Replay a file over and over", request_.loop);
-    flags.text("--dataset", "PATH", "Which stack of an HDF5 file", request_.dataset);
+    flags.text("--dataset", "NAME", "Which stack of an HDF5 file", request_.dataset);
     flags.values(
         "--set", "FEATURE=VALUE", "A GenICam feature of the camera",
         [this](const std::string& text) { features_.push_back(frame::parse_feature(text)); });

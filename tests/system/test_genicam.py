@@ -158,12 +158,14 @@ def test_waiting_for_a_trigger_is_no_error_and_software_can_fire_it(camera, tmp_
     assert "sends no frames" not in run.grab.stderr
 
 
-def test_a_small_ring_is_written_in_place_lap_after_lap(camera):
+def test_a_small_ring_is_written_in_place_lap_after_lap_and_the_drift_recorded(camera):
     run = camera.plug().pipeline("--rate", 200, "--arena", "500kB")
     run.until_more(130)
+    eventually(lambda: run.status()["status"]["drift_ppm"] is not None, "a drift")
     result = run.stop(status=None)
     assert result["slots"] == 40 and not result["camera"]["copied"]
     assert_ramps(run)
+    assert f"drifts by {result['camera']['drift_ppm']} ppm" in " ".join(run.texts(MESSAGE))
 
 
 def test_a_full_ring_drops_frames_while_the_camera_runs_on(camera):
