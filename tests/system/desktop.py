@@ -146,11 +146,11 @@ class Console:
         self.point(pattern, at=end)
         self._desktop.xdotool("mouseup", 1)
 
-    def carry(self, node, pattern, at=(0.5, 0.5)):
-        """Drags `node` onto something else, in steps, as it takes for a drag to begin."""
+    def carry(self, node, target):
+        """Drags `node` onto `target`, in steps, as it takes for a drag to begin."""
         self._point_at(node, (0.3, 0.5))
         self._desktop.xdotool("mousedown", 1, *["mousemove_relative", 6, 1, "sleep", 0.05] * 4)
-        self.point(pattern, at=at)
+        self._point_at(target, (0.5, 0.5))
         self._desktop.xdotool(*["mousemove_relative", 1, 1, "sleep", 0.1] * 3, "mouseup", 1)
 
     def scroll(self, notches):

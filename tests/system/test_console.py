@@ -280,9 +280,9 @@ def test_a_dropped_recording_is_reviewed_and_a_dropped_file_becomes_the_source(d
     console = desktop.console()
     # The console's own file dialog stands in for a file manager.
     console.press("ctrl+o")
-    console.carry(console.cell("Files", "kept"), "State: ")
+    console.carry(console.cell("Files", "kept"), console.see("State: "))
     console.see("Kept: ")
-    console.carry(console.cell("Files", "clip.tif"), "Note$")
+    console.carry(console.cell("Files", "clip.tif"), console.field("Note"))
     console.see("TIFF stack, ")
 
 
