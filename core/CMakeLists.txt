@@ -7,6 +7,8 @@ target_compile_options(ringside_ring PRIVATE -fno-semantic-interposition)
 ringside_library(frame frame
   PUBLIC ringside_ring nlohmann_json::nlohmann_json
   PRIVATE PkgConfig::isal PkgConfig::zlib tomlplusplus::tomlplusplus)
+# Or its assert would hold the checkout's path, and pip's copy of the source would miss ccache.
+target_compile_options(ringside_frame PRIVATE -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
 include(${PROJECT_SOURCE_DIR}/resources/profiles/embed.cmake)
 ringside_library(recording recording PUBLIC ringside_frame PRIVATE PkgConfig::lz4)
 ringside_library(consumers consumers PUBLIC ringside_recording)

@@ -67,7 +67,7 @@ def large(rs, runner, options):
 
     def backlog():
         """Only the reading is timed, each time from a full ring, which the grabber refills."""
-        ring, spent, laps = runner.new_ring(), 0, 1024 // slots + 1
+        ring, spent, laps = runner.new_ring(), 0, 8
         pace = ("--slots", slots, "--rate", "max", "--frames", slots * laps)
         runner.start("grab", "--ring", ring, *LARGE, *pace)
         with rs.attach(ring, copy=False) as frames:

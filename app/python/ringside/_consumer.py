@@ -48,11 +48,13 @@ class Consumer:
         self._native = native
         self._timeout = timeout
         self._copy = copy
-        self._strides = [plane["strides"] for plane in description["planes"]]
+        self._layouts: list[tuple[tuple[int, ...], np.dtype[Any], tuple[int, ...]]] = []
         self._pools: dict[tuple[int, ...], list[_native.Pool]] = {}
         self._arena: list[tuple[Any, Callable[[int], bool]]] = [] if copy else [native.arena()]
-        for plane, strides in zip(self.stream.planes, self._strides, strict=True):
-            if not copy and strides is None:
+        for plane, facts in zip(self.stream.planes, description["planes"], strict=True):
+            if facts["strides"] is not None:
+                self._layouts.append((plane.shape, plane.dtype, tuple(facts["strides"])))
+            elif not copy:
                 self.close()
                 raise BadInput(f"{plane.format} pixels must be converted: leave out copy=False")
 
@@ -130,7 +132,7 @@ class Consumer:
 
     def _wait(self, take: Callable[[float], Taken], timeout: float | None) -> Taken | None:
         # The native wait returns every 50 ms, so signal handlers run in this loop.
-        left = patience = seconds(timeout, self._timeout)
+        left = patience = self._timeout if timeout is None else seconds(timeout)
         deadline = time.monotonic() + left
         while True:
             taken = take(left)
@@ -152,9 +154,12 @@ class Consumer:
         if taken is None:
             return None
         memory, still_holds = arena[0]
-        places = zip(self.stream.planes, taken[2], self._strides, strict=True)
-        views: list[Array] = [np.ndarray(p.shape, p.dtype, memory, at, by) for p, at, by in places]
-        return Frame(tuple(views), *unpack_stamp(taken[1]), *taken[3:], still_holds)
+        _, stamp, offsets, missed, dropped = taken
+        # Reading a large frame empties the caches, so each call here costs about a microsecond.
+        views: tuple[Array, ...] = ()
+        for shape, dtype, strides in self._layouts:
+            views += (np.ndarray(shape, dtype, memory, offsets[len(views)], strides),)
+        return Frame(views, *unpack_stamp(stamp), missed, dropped, still_holds)
 
     def _lease(self, lead: tuple[int, ...]) -> tuple[Array, ...]:
         planes = self.stream.planes
