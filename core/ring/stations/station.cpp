@@ -1,52 +1,10 @@
 #include "core/ring/stations/station.hpp"
 
-#include <sched.h>
-
-#include "core/os/errors.hpp"
-#include "core/os/scheduling.hpp"
-#include "core/ring/holders.hpp"
 #include "core/ring/reader.hpp"
-#include "core/ring/stations/stall.hpp"
 
 namespace ringside::detail {
-namespace {
 
 using ring::Verdict;
-
-void check_station_options(const ConsumerOptions& options) {
-  const bool shares = !options.group.empty();
-  const bool follows = !options.after.empty();
-  if (options.delivery == Delivery::latest) {
-    throw bad_input("a `latest` consumer cannot be a station: use max_lag 1 instead");
-  }
-  if (options.max_lag != 0 && (options.delivery == Delivery::holding || shares || follows)) {
-    throw bad_input("max_lag cannot go with `holding`, `after` or a group: leave one of them out");
-  }
-  if (options.urgent_first && (shares || follows)) {
-    throw bad_input("urgent_first cannot go with `after` or a group: leave one of them out");
-  }
-  if (options.group.size() > 63 || options.after.size() > 63) {
-    throw bad_input("a group's or consumer's name is too long: use up to 63 bytes");
-  }
-  if (follows && (options.after == options.group || options.after == options.name)) {
-    throw bad_input("{} cannot come after itself: name another consumer", in_quotes(options.after));
-  }
-  if (options.max_attempts == 0 || options.max_attempts > ring::Ownership::most_attempts) {
-    throw bad_input("max_attempts cannot be {}: give 1 to {}", options.max_attempts,
-                    ring::Ownership::most_attempts);
-  }
-}
-
-}  // namespace
-
-std::unique_ptr<Station> Station::make(Reader& reader, const ConsumerOptions& options) {
-  if (options.tags == decltype(options.tags){} && !options.select && options.max_lag == 0 &&
-      options.after.empty() && options.group.empty() && !options.urgent_first) {
-    return nullptr;
-  }
-  check_station_options(options);
-  return std::make_unique<Station>(reader, options);
-}
 
 Station::Station(Reader& reader, const ConsumerOptions& options)
     : reader_(reader), options_(options) {
@@ -204,48 +162,6 @@ void Station::jump(std::uint64_t missed, std::uint64_t skipped) {
   reader_.pass(0, 0);
 }
 
-Hold* Station::review_watched() {
-  // Workers that are never short of blocks must find the dead too.
-  probe_if_due(reader_.last_sign_of_life_);
-  for (auto watched = watched_.begin(); watched != watched_.end();) {
-    const auto [sequence, stand_in] = *watched;
-    const bool overwritten = review_all_ && reader_.intact_from(sequence) != sequence;
-    Verdict verdict = worker_->review(sequence, overwritten);
-    if (verdict == Verdict::watch) {
-      if (!review_all_) return nullptr;  // The cursor can go no further anyway.
-      ++watched;
-      continue;
-    }
-    watched = watched_.erase(watched);
-    if (verdict == Verdict::take) {
-      Drops drops;
-      stand_in->blocks.resize(1);
-      stand_in->has_gap = false;
-      if (reader_.read_descriptor(sequence, stand_in->blocks[0], drops)) return hand_out(*stand_in);
-      worker_->finish(sequence, false);
-      verdict = Verdict::miss;
-    }
-    close_stand_in(*stand_in, verdict);
-  }
-  review_all_ = false;
-  return nullptr;
-}
-
-void Station::close_settled() noexcept {
-  for (; !watched_.empty(); watched_.pop_front()) {
-    const Verdict verdict = ring::Worker::judge(worker_->look_up(watched_.front().sequence));
-    if (verdict != Verdict::skip && verdict != Verdict::miss) return;
-    close_stand_in(*watched_.front().stand_in, verdict);
-  }
-}
-
-void Station::close_stand_in(Hold& stand_in, Verdict verdict) noexcept {
-  const std::uint64_t missed = verdict == Verdict::miss ? 1 : 0;
-  reader_.cursor_.release(stand_in, missed, 1 - missed);
-  reader_.gap_.missed += missed;
-  reader_.has_gap_ = reader_.has_gap_ || missed != 0;
-}
-
 Hold* Station::hand_out(Hold& hold) noexcept {
   hold.reader = &reader_;
   reader_.record_latencies(hold);
@@ -271,65 +187,6 @@ std::size_t Station::release(Hold& hold, std::size_t overwritten, std::size_t sk
   reader_.cursor_.release(hold, overwritten, skipped);
   close_settled();
   return overwritten;
-}
-
-/// Finds the dead, and does this station's part against stalls. False if it is too soon.
-bool Station::probe_if_due(Clock::time_point now) {
-  if (now < next_probe_) return false;
-  next_probe_ = now + ring::Holders::probe_interval;
-  if (upstream_) upstream_->probe();
-  if (worker_) worker_->probe();
-  review_all_ = true;
-
-  const std::uint64_t cursor = reader_.cursor_.account().cursor;
-  const bool behind_worker = !watched_.empty() && watched_.front().sequence == cursor;
-  const bool behind_stage = held_back_ && reader_.cursor_.position() == cursor;
-  if (!behind_worker && !behind_stage) return true;
-  ring::poke(reader_.seat_.waits, ring::peek(reader_.seat_.waits) + 1);
-  if (!ring::is_overdue(reader_.seat_)) return true;
-  if (behind_worker) worker_->give_up(cursor);
-  if (behind_stage) upstream_->give_up();
-  return true;
-}
-
-/// `ok` means: look again.
-Status Station::wait(Duration timeout, std::optional<Clock::time_point>& deadline) {
-  // A worker stays to the end of the blocks that it may yet have to take over, unless it has some
-  // in hand itself: two such would wait for each other.
-  const bool watching =
-      !watched_.empty() && (in_hand_ == 0 || reader_.region_.probe_end() == End::running);
-  if (!watching && !reader_.has_block()) return reader_.await(timeout, deadline);
-
-  const Clock::time_point now = Clock::now();
-  if (probe_if_due(now)) return Status::ok;
-  if (!deadline) deadline = os::deadline_after(timeout, now);
-  if (now >= *deadline) return Status::timeout;
-  if (held_back_ || !reader_.has_block()) nap(now, *deadline);
-  return Status::ok;
-}
-
-/// Waits for other consumers. Their releases have no fence and wake only on request, so the naps
-/// are short at first, and grow with the wait.
-void Station::nap(Clock::time_point now, Clock::time_point deadline) {
-  if (waiting_since_ == Clock::time_point{}) waiting_since_ = now;
-  const Duration length = std::clamp<Duration>(now - waiting_since_, std::chrono::microseconds(100),
-                                               ring::Holders::probe_interval);
-  const Clock::time_point until = std::min(deadline, now + length);
-  if (options_.wait == Wait::spin) {
-    os::relax();
-  } else if (options_.wait == Wait::yield) {
-    ::sched_yield();
-  } else if (held_back_) {
-    os::Futex& released = reader_.region_.control().room_made;
-    const std::uint64_t position = reader_.cursor_.position();
-    upstream_->request_wake(position);
-    const std::uint32_t announced = released.announce_sleep();
-    if (upstream_->judge(position) == Verdict::wait) released.sleep(announced, until);
-  } else if (reader_.region_.declared_end() == End::running) {
-    reader_.wait_for_block(until);
-  } else {
-    os::sleep_until(until);
-  }
 }
 
 }  // namespace ringside::detail
