@@ -84,7 +84,9 @@ void Setup::probe_file() {
     const auto format = pixel_format_named(info["format"].toString().toStdString());
     file_is_bad_ = !format;
     file_summary_ = sentence_case(outcome.error);
-    if (info.contains("streams")) file_summary_ = "These are cuts: add /STREAM to the path";
+    if (info.contains("streams")) {
+      file_summary_ = "These are cuts: replay one with ringside grab --source RECORDING/STREAM";
+    }
     if (format) {
       file_image_ = {.width = static_cast<std::uint32_t>(info["width"].toInt()),
                      .height = static_cast<std::uint32_t>(info["height"].toInt()),

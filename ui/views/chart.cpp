@@ -126,6 +126,7 @@ Chart::Chart()
   hint_->position->setCoords(0.5, 0.5);
   deadline_label_->setPositionAlignment(Qt::AlignLeft | Qt::AlignBottom);
   deadline_label_->setPadding({4, 0, 4, 0});
+  deadline_label_->setLayer("overlay");
   cursor_->setVisible(false);
   cursor_->setAntialiased(false);
   deadline_->setAntialiased(false);
