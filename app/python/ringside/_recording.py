@@ -81,14 +81,17 @@ class Recording:
 
     @property
     def ndim(self) -> int:
+        """The number of axes: 3, or 4 for colour."""
         return len(self.shape)
 
     @property
     def size(self) -> int:
+        """The number of samples in all frames."""
         return math.prod(self.shape)
 
     @property
     def nbytes(self) -> int:
+        """The memory that `numpy.asarray` of it would take."""
         return self.size * self.dtype.itemsize
 
     @property
