@@ -85,9 +85,16 @@ class Desktop(Ringside):
 
     def focus_top_window(self):
         """As a window manager would. Pop-ups and tips, which take no focus, are not so titled."""
-        with contextlib.suppress(subprocess.CalledProcessError):  # It may be closing.
-            titled = self.xdotool("search", "--onlyvisible", "--name", " |^Export$")
-            self.xdotool("windowfocus", int(titled.split()[-1]))
+
+        def focused():
+            try:
+                titled = self.xdotool("search", "--onlyvisible", "--name", " |^Export$")
+                self.xdotool("windowfocus", int(titled.split()[-1]))
+            except subprocess.CalledProcessError:  # It is closing, or has no full title yet.
+                return False
+            return True
+
+        eventually(focused, "a window taking the focus")
 
     def screenshot(self, box=None):
         return ImageGrab.grab(box, xdisplay=self.env["DISPLAY"])
