@@ -179,6 +179,7 @@ def test_a_whole_shift(desktop):
     console.see(r"State: RECORDING \(Shot 0003")
     assert archiver_pid(desktop) == archiver
     assert console.field("Slots").text() == "20000"
+    console.tab("Recordings")  # Which tab was saved depends on when the last one died.
     end_recording(console)
     console.see_row("Recordings", "shot-0003 . complete")
     ids = frame_ids(desktop, desktop.shots / "shot-0003")
