@@ -95,6 +95,7 @@ def test_a_file_is_replayed_recorded_and_exported_with_its_pixels_intact(desktop
     console.click("Record")
     end_recording(console)
     console.see_row("Recordings", "shot-0001 . complete")
+    console.see(r"State: RUNNING \(Not recording")
     console.click("Stop")
     console.see("State: STOPPED")
     console.click("Export…")
@@ -107,6 +108,41 @@ def test_a_file_is_replayed_recorded_and_exported_with_its_pixels_intact(desktop
     np.testing.assert_array_equal(np.load(desktop.shots / "shot-0001.npy"), source[ids % 7])
     console.press("ctrl+q")
     assert console.process.wait(timeout=30).stderr == ""
+
+
+def test_a_question_outlasts_a_recording_unless_it_was_about_that_one(desktop):
+    grab(desktop)
+    console = desktop.console()
+
+    def record():
+        console.click("Record")
+        console.see("State: RECORDING")
+
+    def end_from_elsewhere():
+        desktop.run("stop", "--consumer", "archive")
+        console.see(r"State: RUNNING \(Not recording")
+
+    record()
+    console.click("End")
+    console.see("Shot 0001 is recording")
+    end_from_elsewhere()
+    assert not console.find("End the recording")
+
+    record()
+    console.press("ctrl+q")
+    console.see("Closing leaves running")
+    end_from_elsewhere()
+    console.click("Stay")
+
+    record()
+    console.click("Stop")
+    console.see("Shot 0003 is recording")
+    end_from_elsewhere()
+    console.see("The recording has ended")
+    record()
+    console.see("Shot 0004 is recording. Stopping the source ends it")
+    console.click("Stop the source")
+    console.see("State: STOPPED")
 
 
 def test_a_whole_shift(desktop):

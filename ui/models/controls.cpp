@@ -27,6 +27,9 @@ QString namesakes(const RingStatus& ring, ring::ParticipantId id) {
   return count > 1 ? QString(" All %1 of that name will stop.").arg(count) : QString();
 }
 
+/// For a question about one archiver, whose answer must not reach the next.
+QString withdraw() { return {}; }
+
 }  // namespace
 
 Controls::Controls(Settings& settings, Launcher& launcher, Rings& rings, Setup& setup,
@@ -94,16 +97,25 @@ QString Controls::shot_at_stake() const {
 void Controls::perform(Action action) {
   if (!obstacle(action).isEmpty()) return;
   const RingStatus& ring = rings_.front();
-  const auto confirm = [this, action](const QString& text, const QString& yes, const QString& no) {
-    ask({.text = text, .answers = {{yes, [this, action] { execute(action); }}}, .refusal = no});
+  const auto confirm = [this, action](const QString& text, const QString& yes, const QString& no,
+                                      const std::function<QString()>& restate = {}) {
+    ask({.text = text,
+         .answers = {{yes, [this, action] { execute(action); }}},
+         .refusal = no,
+         .restate = restate});
   };
   const bool begins = action == Action::start || action == Action::record || action == Action::arm;
   const bool frames_at_stake = ring.exists && !ring.live && ring.tone == Tone::alarm;
   if (action == Action::stop && ring.archive) {
-    confirm(shot_at_stake() + " Stopping the source ends it.", "Stop the source", "Keep going");
+    const auto stakes = [this] {
+      return rings_.front().archive ? shot_at_stake() + " Stopping the source ends it."
+                                    : QString("The recording has ended.");
+    };
+    confirm(stakes(), "Stop the source", "Keep going", stakes);
   } else if (action == Action::stop_recording && ring.archive) {
     confirm(shot_at_stake() + namesakes(ring, ring.archive->id),
-            ring.archive->state == "armed" ? "Disarm it" : "End the recording", "Keep going");
+            ring.archive->state == "armed" ? "Disarm it" : "End the recording", "Keep going",
+            withdraw);
   } else if ((action == Action::stop || action == Action::start) && frames_at_stake) {
     confirm("The ring still holds the last run's frames, which “Save last” can keep.",
             "Discard them", "Cancel");
@@ -180,7 +192,7 @@ void Controls::follow_ring() {
   if (archiver || !ring.live) under_way_.erase(Action::arm);
   if (archiver) under_way_.erase(Action::record);
   if (std::exchange(archiver_, archiver) != archiver) {
-    answer(std::nullopt);  // It was asked of another recording.
+    restate_question();
     Q_EMIT recordings_changed();
   }
 
@@ -192,6 +204,16 @@ void Controls::follow_ring() {
   Q_EMIT changed();
 }
 
+void Controls::restate_question() {
+  if (!question_ || !question_->restate) return;
+  question_->text = question_->restate();
+  if (question_->text.isEmpty()) {
+    answer(std::nullopt);
+  } else {
+    Q_EMIT question_restated();
+  }
+}
+
 void Controls::stop_consumer(const ConsumerStatus& consumer) {
   const auto stop = [this, line = stop_command(consumer)] {
     launcher_.run(line, rings_.front().name);
@@ -200,7 +222,8 @@ void Controls::stop_consumer(const ConsumerStatus& consumer) {
   if (consumer.role == "archive" || !others.isEmpty()) {
     ask({.text = consumer.name + " is " + consumer.state + '.' + others,
          .answers = {{"Stop it", stop}},
-         .refusal = "Keep going"});
+         .refusal = "Keep going",
+         .restate = consumer.role == "archive" ? withdraw : nullptr});
   } else {
     stop();
   }

@@ -36,6 +36,8 @@ struct Question {
   QString text;
   std::vector<Answer> answers;
   QString refusal = "Cancel";
+  /// The text once a recording has begun or ended. An empty one withdraws the question.
+  std::function<QString()> restate{};
 };
 
 /// What the operator can do to the ring in front: whether it can be done now, which command does
@@ -71,6 +73,8 @@ class Controls : public QObject {
  Q_SIGNALS:
   void changed();
   void question_changed();
+  /// Only its text: the answers stay, as one of them may be half clicked.
+  void question_restated();
   void note_used();
   /// A command that may have made or ended a recording is over.
   void recordings_changed();
@@ -84,6 +88,7 @@ class Controls : public QObject {
   void start();
   void check();
   void follow_ring();
+  void restate_question();
   void set_next_feature();
 
   Settings& settings_;

@@ -60,6 +60,11 @@ NoticeBar::NoticeBar(Session& session)
   connect(&session.events, &EventLog::alarms_changed, this, &NoticeBar::show_news);
   connect(&session.events, &EventLog::rowsInserted, this, &NoticeBar::show_news);
   connect(&session.controls, &Controls::question_changed, this, &NoticeBar::show_question);
+  connect(&session.controls, &Controls::question_restated, this, [this] {
+    if (const auto& question = session_.controls.question()) {
+      question_->show_text(question->text, Tone::warning, true);
+    }
+  });
   show_news();
   show_question();
 }
