@@ -29,7 +29,12 @@ class [[nodiscard]] Result {
     assert(status_ == Status::ok);
     return value_;
   }
+  const T& operator*() const noexcept {
+    assert(status_ == Status::ok);
+    return value_;
+  }
   T* operator->() noexcept { return &**this; }
+  const T* operator->() const noexcept { return &**this; }
 
  private:
   T value_{};

@@ -27,6 +27,15 @@ TEST_F(Claims, BlocksArriveInOrderWithTheirSizesAndTags) {
   EXPECT_EQ(consumer.ledger(), (Ledger{.received = 5}));
 }
 
+TEST_F(Claims, AConstResultCanBeRead) {
+  auto producer = create({.slots = 4, .max_size = 8});
+  auto consumer = attach();
+  ASSERT_EQ(publish(producer, 1, 5), Status::ok);
+  const auto block = consumer.next();
+  EXPECT_THAT(block->bytes(), testing::SizeIs(5));
+  EXPECT_EQ((*block).sequence(), 0U);
+}
+
 TEST_F(Claims, ABlockThatCrossesTheEndOfTheArenaIsContiguous) {
   auto producer = create({.slots = 7, .max_size = 3000, .arena_size = 4096});
   auto consumer = attach();
