@@ -22,7 +22,7 @@ class ControlAction final : public Command {
                      given_.push_back({{"name", name}, {"value", value}});
                    });
     }
-    flags.duration("--timeout", "Wait this long for the server's answer (40s)", timeout_);
+    flags.duration("--answer-timeout", "Wait this long for the server's answer (40s)", timeout_);
     flags.example("bridge " + command_ + " --from hall:7465 --key desk.key --server-key hall.pub");
   }
 

@@ -65,6 +65,7 @@ std::span<const RemoteFlag> remote_flags() noexcept {
       {"arm", "meta", "KEY=VALUE", "Metadata for the recording"},
       {"arm", "t0-offset", "T", "Time zero, from the trigger"},
       {"arm", "expect-frames", "N", "The shot is incomplete with fewer"},
+      {"arm", "timeout", "T", "Wait this long for them, from the trigger"},
       {"arm", "compress", "lz4", "Compress the frames"},
       {"trigger", "at", "TIME", "When (the moment that the server hears of it)"},
       {"trigger", "source", "TEXT", "Who fired, for the recording (bridge)"},

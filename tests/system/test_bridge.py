@@ -189,6 +189,16 @@ def test_a_shot_is_run_and_watched_from_the_other_host(ringside, ring, far, keys
     assert puller.wait().json["end"] == server.wait().json["end"] == "stopped"
 
 
+def test_timeout_means_for_a_remote_shot_what_it_means_for_a_local_one(ringside, ring, keys):
+    server = serve(ringside, ring, *keys[0], "--allow-control", "shots")
+    ringside.start("grab", "--ring", ring, "--size", "32x16", "--rate", 1, "--slots", 100)
+    ringside.until_published(ring)
+    remote = ("--from", server.address, *keys[1], "--answer-timeout", "60s")
+    ringside.run("bridge", "arm", *remote, "--pre", "2s", "--expect-frames", 900, "--timeout", "1s")
+    ringside.run("bridge", "trigger", *remote)
+    assert "expected 900, got" in ringside.run("wait", "--ring", ring, status=3).stdout
+
+
 def test_only_allowed_keys_get_in_and_control_is_off_unless_allowed(ringside, ring, far, keys):
     server = serve(ringside, ring, *keys[0])
 
