@@ -53,7 +53,7 @@ FrameProducer create_ring(const SourceInfo& source, const GrabOptions& options,
                                 .overflow = options.overflow.value_or(source.overflow),
                                 .stall_timeout = options.stall_timeout,
                                 .alignment = source.alignment,
-                                .group = options.group,
+                                .unix_group = options.unix_group,
                                 .on_warning = notices.warn,
                                 .on_progress = on_progress},
                                source.spare_bytes);

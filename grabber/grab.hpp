@@ -15,7 +15,7 @@ struct GrabOptions {
   std::optional<std::uint64_t> arena_size{};
   std::optional<Overflow> overflow{};
   std::optional<Duration> stall_timeout{};
-  std::string group{};
+  std::string unix_group{};
   RunLimits limits{};
   std::size_t min_consumers = 0;
   Duration attach_timeout = std::chrono::seconds(30);

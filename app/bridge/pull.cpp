@@ -34,7 +34,8 @@ class PullAction final : public Command {
     flags.count("--slots", "Frames that the ring holds (2 s of them)", options_.mirror.slots, 2);
     flags.choice("--overflow", "When the ring is full (as the served ring)",
                  options_.mirror.overflow, {Overflow::block, Overflow::drop});
-    flags.text("--group", "GROUP", "Let this Unix group attach too", options_.mirror.group);
+    flags.text("--unix-group", "GROUP", "Let this Unix group attach too",
+               options_.mirror.unix_group);
     flags.count("--min-consumers", "Start once this many consumers are attached",
                 options_.min_consumers, 0, 64);
     flags.text("--name", "NAME", "How the server lists this puller (this host's name)",

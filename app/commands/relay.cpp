@@ -34,7 +34,7 @@ class RelayCommand final : public Command {
     flags.count("--slots", "Frames that the new ring holds (2 s of them)", options_.slots, 2);
     flags.choice("--overflow", "When the new ring is full (drop if any ring read does)",
                  options_.overflow, {Overflow::block, Overflow::drop});
-    flags.text("--group", "GROUP", "Let this Unix group attach too", options_.group);
+    flags.text("--unix-group", "GROUP", "Let this Unix group attach too", options_.unix_group);
     flags.count("--min-consumers", "Start once this many consumers are attached",
                 options_.min_consumers, 0, 64);
     declare_reading(flags, options_.name, options_.delivery, options_.wait);

@@ -29,7 +29,7 @@ class GrabCommand final : public Command {
                    "Stop waiting for a consumer that stalls this long; 0 is never (default: 2s on "
                    "a drop ring, else never)",
                    options_.stall_timeout);
-    flags.text("--group", "GROUP", "Let this Unix group attach too", options_.group);
+    flags.text("--unix-group", "GROUP", "Let this Unix group attach too", options_.unix_group);
     flags.count("--frames", "End after this many frames, dropped ones included",
                 options_.limits.frames, 1);
     flags.duration("--duration", "End after this long", options_.limits.duration);

@@ -19,7 +19,7 @@ std::variant<FrameProducer, Producer> create_mirror_ring(const nlohmann::json& o
   const bool waits = wire::text_at(offer, "overflow") == to_string(Overflow::block);
   ProducerOptions ring{
       .overflow = options.overflow.value_or(waits ? Overflow::block : Overflow::drop),
-      .group = options.group};
+      .unix_group = options.unix_group};
   const auto size_ring = [&](std::uint64_t slot_bytes, double rate_hz) {
     ring.rate_hz = rate_hz / static_cast<double>(selection.every);
     ring.slots =

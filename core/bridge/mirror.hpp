@@ -12,7 +12,7 @@ struct MirrorOptions {
   std::string ring;
   std::optional<std::uint64_t> slots{};  ///< The default holds 2 s of frames.
   std::optional<Overflow> overflow{};    ///< The default is the served ring's.
-  std::string group{};
+  std::string unix_group{};
 };
 
 /// The ring on the pulling host, with the same content as the one that was offered.

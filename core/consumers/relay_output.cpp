@@ -90,7 +90,7 @@ std::variant<FrameProducer, CutProducer> create_relayed_ring(std::span<RelayInpu
                                 .rate_hz = stream.rate_hz,
                                 .free_bytes = ring::free_shared_memory()})),
       .overflow = options.overflow.value_or(all_block(inputs) ? Overflow::block : Overflow::drop),
-      .group = options.group};
+      .unix_group = options.unix_group};
   if (stream.planes.empty()) return FrameProducer::create(options.to, stream, ring);
   return CutProducer::create(options.to, stream, ring);
 }

@@ -98,7 +98,7 @@ void write_at(int file, std::uint64_t offset, const void* bytes, std::size_t siz
 
 NewRing build_ring(std::string_view name, const ProducerOptions& options, const Content& content) {
   const layout::Header header = plan_header(options, content);
-  os::FileDescriptor file = open_nameless(name, options.group);
+  os::FileDescriptor file = open_nameless(name, options.unix_group);
   if (!name.empty()) clear_name(name, options);
   check_room(name, end_of(header.arena));
   reserve(file.get(), name, end_of(header.arena), options);

@@ -50,7 +50,7 @@ os::FileDescriptor open_object(std::string_view name) {
   if (!file && errno == ENOENT) return {};
   if (!file && errno == EACCES) {
     throw failure(
-        "ring {} belongs to another user: start its grabber with --group and a group of "
+        "ring {} belongs to another user: start its grabber with --unix-group and a group of "
         "yours, or choose another name",
         in_quotes(name));
   }

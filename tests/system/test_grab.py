@@ -162,7 +162,7 @@ def test_the_ring_is_private_unless_it_is_shared_with_a_group(ringside):
     group = grp.getgrgid(1 if os.geteuid() == 0 else os.getgid())
     for words, mode, owner in [
         ([], 0o600, os.getgid()),
-        (["--group", group.gr_name], 0o660, group.gr_gid),
+        (["--unix-group", group.gr_name], 0o660, group.gr_gid),
     ]:
         ring = ringside.new_ring()
         ringside.start("grab", "--ring", ring, "--size", "8x8", *words)
@@ -218,7 +218,7 @@ def test_only_a_camera_takes_settings(ringside, ring):
         (["--duration", "0"], "--duration is zero"),
         (["--arena", "1kB"], "raise --arena"),
         (["--profile", "mc3010"], "ringside profiles"),
-        (["--group", "no-such-group"], "there is no group"),
+        (["--unix-group", "no-such-group"], "there is no group"),
         (["--cpu", "1000"], "core 1000 is not available"),
         (["--rate", "max", "--rt-priority", "5", "--frames", "1"], "could freeze"),
         (["--set", "Gain=1"], "are for cameras"),

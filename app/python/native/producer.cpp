@@ -92,7 +92,7 @@ std::unique_ptr<BoundProducer> create(const std::string& ring, const py::dict& g
       .slots = given["slots"].cast<std::uint64_t>(),
       .overflow = choose("overflow", given["overflow"].cast<std::string>(),
                          {Overflow::block, Overflow::drop}),
-      .group = given["unix_group"].cast<std::string>(),
+      .unix_group = given["unix_group"].cast<std::string>(),
       .on_warning = [&warnings](const std::string& sentence) { warnings.push_back(sentence); }};
   std::unique_ptr<Outlet> outlet;
   run_interruptibly([&](const std::stop_token& stop) {

@@ -23,7 +23,7 @@ struct ProducerOptions {
   std::optional<Duration> stall_timeout{};
   std::uint32_t alignment = 64;  ///< Of every block: a power of two from 64 to 4096.
   double rate_hz = 0;            ///< The nominal rate, for consumers to read; 0 if there is none.
-  std::string group{};           ///< A Unix group whose members may attach too.
+  std::string unix_group{};      ///< A Unix group whose members may attach too.
   /// Hears of what does not stop the run, such as memory that could not be locked.
   std::function<void(const std::string& sentence)> on_warning{};
   /// Hears how much of the ring's memory has been reserved, which takes seconds for gigabytes.

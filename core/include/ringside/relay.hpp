@@ -54,7 +54,7 @@ struct RelayOptions {
 
   std::optional<std::uint64_t> slots{};  ///< The default holds 2 s of frames.
   std::optional<Overflow> overflow{};    ///< The default is `drop` if any ring read is.
-  std::string group{};                   ///< A Unix group whose members may attach too.
+  std::string unix_group{};              ///< A Unix group whose members may attach too.
   std::size_t min_consumers = 0;         ///< Waits for these before it reads a frame.
 
   std::stop_token stop{};  ///< Ends the run as `stopped`, or the set-up with a `cancelled` error.

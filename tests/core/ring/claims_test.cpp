@@ -179,7 +179,7 @@ TEST_F(Claims, ImpossibleOptionsAreRefusedWithTheirRemedy) {
   EXPECT_THAT(refusal({.slots = UINT64_MAX, .max_size = 8}), HasSubstr("lower --slots"));
   EXPECT_THAT(refusal({.slots = 2, .max_size = UINT64_MAX}), HasSubstr("lower --slots"));
   EXPECT_THAT(refusal({.slots = 1U << 20U, .max_size = 1U << 24U}), HasSubstr("/dev/shm has"));
-  EXPECT_THAT(refusal({.max_size = 8, .group = "no such group"}), HasSubstr("no group"));
+  EXPECT_THAT(refusal({.max_size = 8, .unix_group = "no such group"}), HasSubstr("no group"));
   EXPECT_FALSE(ring::Observer::find(name));
 }
 

@@ -198,7 +198,7 @@ TEST_F(Lifetime, AnotherUserNeedsTheGroup) {
   auto own = create({.slots = 2});
   EXPECT_EQ(attach_as(0), 1);
   own.finish();
-  auto shared = create({.slots = 2, .group = "4321"});
+  auto shared = create({.slots = 2, .unix_group = "4321"});
   EXPECT_EQ(attach_as(1234), 1);
   EXPECT_EQ(attach_as(4321), 0);
   EXPECT_EQ(snapshot().consumers.size(), 1U);
