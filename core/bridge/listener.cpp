@@ -63,7 +63,7 @@ std::vector<zmq::pollitem_t> Listener::poll_items() {
 
 void Listener::guard(const std::function<void(const std::string& sentence)>& on_refusal) {
   // The parts of a request, as ZeroMQ's RFC 27 orders them.
-  enum Part : std::uint8_t { version, request_id, domain, address, identity, mechanism, key };
+  enum Part : std::uint8_t { version, request_id, domain, origin, identity, mechanism, key };
   constexpr std::size_t key_bytes = 32;
   std::vector<zmq::message_t> request;
   if (allowed_.empty() ||
@@ -81,7 +81,7 @@ void Listener::guard(const std::function<void(const std::string& sentence)>& on_
   zmq::send_multipart(guard_, reply);
   if (!admitted) {
     on_refusal(fmt::format("turned away {}: its key {} is not on the allow-list",
-                           request.at(address).to_string_view(), text.data()));
+                           request.at(origin).to_string_view(), text.data()));
   }
 }
 
