@@ -1,31 +1,24 @@
 #pragma once
 
-#include <optional>
-#include <string>
-
 #include "app/cli/command.hpp"
-#include "core/bridge/link.hpp"
-#include "core/bridge/notices.hpp"
+#include "ringside/bridge.hpp"
 
 // What the commands of `ringside bridge` share.
 namespace ringside::cli {
 
 /// --from, --find, --key, --server-key
-class RemoteFlags {
- public:
-  void declare(Flags& flags);
-  /// Reads the keys, and looks for the ring if it was given by name.
-  [[nodiscard]] bridge::Remote resolve(Invocation& invocation, Duration timeout) const;
-
- private:
-  std::optional<std::string> from_;
-  std::optional<std::string> find_;
-  std::optional<std::string> key_;
-  std::optional<std::string> server_key_;
-};
-
-[[nodiscard]] bridge::Notices notices_for(Invocation& invocation);
+void declare_remote(Flags& flags, BridgeRemote& remote);
 /// --link-timeout, where 0 is `forever`.
 void declare_link_timeout(Flags& flags, const std::string& help, Duration& timeout);
+
+/// Lets the invocation stop the bridge, and hear it.
+template <class Options>
+void bind_to(Invocation& invocation, Options& options) {
+  options.stop = invocation.stop_token();
+  options.on_note = [&invocation](const std::string& sentence) { invocation.note(sentence); };
+  if constexpr (requires { options.on_alarm; }) {
+    options.on_alarm = [&invocation](const std::string& sentence) { invocation.alarm(sentence); };
+  }
+}
 
 }  // namespace ringside::cli

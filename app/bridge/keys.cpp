@@ -1,5 +1,3 @@
-#include "core/bridge/keys.hpp"
-
 #include <fmt/core.h>
 
 #include <nlohmann/json.hpp>
@@ -17,7 +15,7 @@ class KeysAction final : public Command {
   }
 
   Exit run(Invocation& invocation) override {
-    const bridge::KeyFiles files = bridge::make_keys(stem_);
+    const BridgeKeys files = make_bridge_keys(stem_);
     invocation.result().update({{"secret_file", files.secret_file.string()},
                                 {"public_file", files.public_file.string()},
                                 {"public_key", files.public_key}});

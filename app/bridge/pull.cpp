@@ -5,7 +5,6 @@
 #include "app/bridge/actions.hpp"
 #include "app/cli/common_flags.hpp"
 #include "app/cli/ledger_output.hpp"
-#include "core/bridge/puller.hpp"
 #include "core/os/errors.hpp"
 #include "core/os/text.hpp"
 #include "core/os/units.hpp"
@@ -24,18 +23,17 @@ void keep_freed_memory() {
 class PullAction final : public Command {
  public:
   void declare(Flags& flags) override {
-    remote_.declare(flags);
-    flags.text("--to", "NAME", "The ring to make here (main)", options_.mirror.ring);
-    flags.count("--every", "Carry only every Nth frame", every_, 1, UINT32_MAX);
+    declare_remote(flags, options_.from);
+    flags.text("--to", "NAME", "The ring to make here (main)", options_.to);
+    flags.count("--every", "Carry only every Nth frame", options_.every, 1, UINT32_MAX);
     flags.toggle("--newest", "Carry only the newest frame, as often as the link allows",
-                 options_.selection.newest);
+                 options_.newest);
     flags.value("--share", "K/N", "Be the Kth of N hosts that take the frames in turn",
                 [this](const std::string& text) { take_share(text); });
-    flags.count("--slots", "Frames that the ring holds (2 s of them)", options_.mirror.slots, 2);
-    flags.choice("--overflow", "When the ring is full (as the served ring)",
-                 options_.mirror.overflow, {Overflow::block, Overflow::drop});
-    flags.text("--unix-group", "GROUP", "Let this Unix group attach too",
-               options_.mirror.unix_group);
+    flags.count("--slots", "Frames that the ring holds (2 s of them)", options_.slots, 2);
+    flags.choice("--overflow", "When the ring is full (as the served ring)", options_.overflow,
+                 {Overflow::block, Overflow::drop});
+    flags.text("--unix-group", "GROUP", "Let this Unix group attach too", options_.unix_group);
     flags.count("--min-consumers", "Start once this many consumers are attached",
                 options_.min_consumers, 0, 64);
     flags.text("--name", "NAME", "How the server lists this puller (this host's name)",
@@ -50,23 +48,18 @@ class PullAction final : public Command {
   }
 
   Exit run(Invocation& invocation) override {
-    options_.selection.every = every_ * sharers_;
-    options_.selection.phase = every_ * (share_ - 1);
-    if (options_.selection.newest && options_.selection.every != 1) {
-      throw bad_input("--newest chooses the frames by itself: leave out --every and --share");
-    }
-    const std::stop_token stop = invocation.stop_token();
+    bind_to(invocation, options_);
     os::place_this_thread(placement_, false);
     keep_freed_memory();
-    bridge::PullReport report;
+    std::optional<BridgePuller> puller;
+    BridgePullerReport report;
     try {
-      options_.remote = remote_.resolve(invocation, options_.attach_timeout);
-      invocation.result()["from"] = options_.remote.address.text();
-      bridge::pull(options_, notices_for(invocation), stop, report);
+      invocation.result()["from"] = puller.emplace(options_).address();
+      report = puller->run();
     } catch (const Error& error) {
       if (error.kind() != Error::Kind::cancelled) {
-        report.end = End::failed;
-        fill_result(invocation.result(), report);
+        fill_result(invocation.result(),
+                    puller ? puller->report() : BridgePullerReport{.end = End::failed});
         throw;
       }
     }
@@ -80,20 +73,16 @@ class PullAction final : public Command {
 
  private:
   void take_share(const std::string& text) {
-    constexpr std::uint64_t most_sharers = 32;
     const std::size_t slash = text.find('/');
-    if (slash != std::string::npos) {
-      share_ = parse_count(text.substr(0, slash));
-      sharers_ = parse_count(text.substr(slash + 1));
+    if (slash == std::string::npos) {
+      throw bad_input("{} is not a share: give K/N, such as 2/3", in_quotes(text));
     }
-    if (slash == std::string::npos || share_ == 0 || share_ > sharers_ || sharers_ > most_sharers) {
-      throw bad_input("{} is not a share: give K/N, such as 2/3, with N up to {}", in_quotes(text),
-                      most_sharers);
-    }
+    options_.share = parse_count(text.substr(0, slash));
+    options_.sharers = parse_count(text.substr(slash + 1));
   }
 
-  void fill_result(nlohmann::json& result, const bridge::PullReport& report) const {
-    result.update({{"ring", options_.mirror.ring},
+  void fill_result(nlohmann::json& result, const BridgePullerReport& report) const {
+    result.update({{"ring", options_.to},
                    {"offered", report.published + report.dropped.total()},
                    {"published", report.published},
                    {"dropped", report.dropped.total()},
@@ -106,11 +95,7 @@ class PullAction final : public Command {
                    {"end", to_string(report.end)}});
   }
 
-  RemoteFlags remote_;
-  bridge::PullOptions options_{.mirror = {.ring = default_ring}};
-  std::uint64_t every_ = 1;
-  std::uint64_t share_ = 1;
-  std::uint64_t sharers_ = 1;
+  BridgePullerOptions options_{.to = default_ring};
   os::Placement placement_;
 };
 

@@ -2,7 +2,6 @@
 
 #include "app/bridge/actions.hpp"
 #include "app/cli/common_flags.hpp"
-#include "core/bridge/server.hpp"
 #include "core/os/errors.hpp"
 #include "core/os/text.hpp"
 #include "core/os/units.hpp"
@@ -13,21 +12,16 @@ namespace {
 class ServeAction final : public Command {
  public:
   void declare(Flags& flags) override {
-    bridge::ListenOptions& listen = options_.listen;
     declare_ring(flags, options_.ring);
-    flags.value(
-        "--listen", "HOST:PORT", "Where; * is every address, 0 any port (127.0.0.1:7465)",
-        [&listen](const std::string& text) { listen.address = bridge::Address::resolve(text); });
-    flags.value("--key", "FILE", "This host's .key file",
-                [&listen](const std::string& file) { listen.keys = bridge::read_key_pair(file); });
+    flags.text("--listen", "HOST:PORT", "Where; * is every address, 0 any port (127.0.0.1:7465)",
+               options_.listen);
+    flags.text("--key", "FILE", "This host's .key file", options_.key);
     flags.values("--allow", "FILE", "Public keys that may connect; may be repeated",
-                 [&listen](const std::string& file) {
-                   for (auto& key : bridge::read_public_keys(file)) listen.allowed.push_back(key);
-                 });
-    flags.toggle("--insecure", "Let anyone who can reach the address connect", listen.insecure);
+                 [this](const std::string& file) { options_.allow.emplace_back(file); });
+    flags.toggle("--insecure", "Let anyone who can reach the address connect", options_.insecure);
     flags.text("--allow-control", "DIR",
                "Let the allowed keys arm, trigger and stop; shots go into this folder",
-               options_.control_folder);
+               options_.allow_control);
     flags.toggle("--announce", "Answer `--find` from the local network", options_.announce);
     declare_follow(flags, options_.follow);
     declare_link_timeout(flags, "Keep a silent puller's place this long (30s; 0 is for ever)",
@@ -38,14 +32,14 @@ class ServeAction final : public Command {
   }
 
   Exit run(Invocation& invocation) override {
-    const std::stop_token stop = invocation.stop_token();
+    bind_to(invocation, options_);
     os::place_this_thread(placement_, false);
     options_.program = std::filesystem::read_symlink("/proc/self/exe").replace_filename("ringside");
-    bridge::Server server(options_, notices_for(invocation));
-    const std::string address = server.address().text();
+    BridgeServer server(options_);
+    const std::string address = server.address();
     invocation.result().update({{"ring", options_.ring}, {"listen", address}});
     invocation.note(fmt::format("serving ring {} on {}", in_quotes(options_.ring), address));
-    const bridge::ServeReport report = server.run(stop);
+    const BridgeServerReport report = server.run();
     invocation.result().update({{"sent", report.sent},
                                 {"subscribers", report.subscribers},
                                 {"refused", report.refused},
@@ -57,7 +51,7 @@ class ServeAction final : public Command {
   }
 
  private:
-  bridge::ServeOptions options_{.ring = default_ring};
+  BridgeServerOptions options_{.ring = default_ring};
   os::Placement placement_;
 };
 

@@ -10,6 +10,7 @@
 #include "core/os/errors.hpp"
 #include "core/os/file_descriptor.hpp"
 #include "core/os/text.hpp"
+#include "ringside/bridge.hpp"
 
 namespace ringside::bridge {
 namespace {
@@ -68,30 +69,6 @@ std::vector<std::string> read_labelled_keys(const std::filesystem::path& path,
 
 }  // namespace
 
-KeyFiles make_keys(const std::filesystem::path& stem) {
-  if (!stem.has_filename()) {
-    throw bad_input("{} cannot name keys: give a name such as hall", in_quotes(stem.string()));
-  }
-  KeyText public_key{};
-  KeyText secret_key{};
-  if (::zmq_curve_keypair(public_key.data(), secret_key.data()) != 0) {
-    throw failure("this ZeroMQ cannot make keys: install one that is built with libsodium");
-  }
-  KeyFiles files{stem.string() + ".key", stem.string() + ".pub", public_key.data()};
-  write_new_key_file(files.secret_file, fmt::format("{} {}\n", secret_label, secret_key.data()),
-                     0600);
-  try {
-    write_new_key_file(files.public_file,
-                       fmt::format("{} {} {}\n", public_label, files.public_key,
-                                   printable(stem.filename().string())),
-                       0644);
-  } catch (const Error&) {
-    ::unlink(files.secret_file.c_str());
-    throw;
-  }
-  return files;
-}
-
 KeyPair read_key_pair(const std::filesystem::path& secret_file) {
   using std::filesystem::perms;
   const std::string secret = read_labelled_keys(secret_file, secret_label, ".key").front();
@@ -111,3 +88,32 @@ std::vector<std::string> read_public_keys(const std::filesystem::path& file) {
 }
 
 }  // namespace ringside::bridge
+
+namespace ringside {
+
+BridgeKeys make_bridge_keys(const std::filesystem::path& stem) {
+  using namespace bridge;
+  if (!stem.has_filename()) {
+    throw bad_input("{} cannot name keys: give a name such as hall", in_quotes(stem.string()));
+  }
+  KeyText public_key{};
+  KeyText secret_key{};
+  if (::zmq_curve_keypair(public_key.data(), secret_key.data()) != 0) {
+    throw failure("this ZeroMQ cannot make keys: install one that is built with libsodium");
+  }
+  BridgeKeys files{stem.string() + ".key", stem.string() + ".pub", public_key.data()};
+  write_new_key_file(files.secret_file, fmt::format("{} {}\n", secret_label, secret_key.data()),
+                     0600);
+  try {
+    write_new_key_file(files.public_file,
+                       fmt::format("{} {} {}\n", public_label, files.public_key,
+                                   printable(stem.filename().string())),
+                       0644);
+  } catch (const Error&) {
+    ::unlink(files.secret_file.c_str());
+    throw;
+  }
+  return files;
+}
+
+}  // namespace ringside

@@ -12,14 +12,6 @@ struct KeyPair {
   std::string secret_key;
 };
 
-struct KeyFiles {
-  std::filesystem::path secret_file;
-  std::filesystem::path public_file;
-  std::string public_key;
-};
-
-/// Writes a new pair to STEM.key, for its owner only, and STEM.pub. Overwrites nothing.
-[[nodiscard]] KeyFiles make_keys(const std::filesystem::path& stem);
 [[nodiscard]] KeyPair read_key_pair(const std::filesystem::path& secret_file);
 /// One or more.
 [[nodiscard]] std::vector<std::string> read_public_keys(const std::filesystem::path& file);

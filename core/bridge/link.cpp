@@ -3,7 +3,10 @@
 #include <atomic>
 #include <cstring>
 
+#include "core/bridge/discovery.hpp"
 #include "core/os/errors.hpp"
+#include "core/os/text.hpp"
+#include "core/os/units.hpp"
 
 namespace ringside::bridge {
 namespace {
@@ -21,6 +24,43 @@ Error keys_disagree(const Remote& remote) {
 }
 
 }  // namespace
+
+Remote Remote::resolve(const BridgeRemote& given, Duration timeout, const std::stop_token& stop,
+                       const Hearer& on_note) {
+  if (given.address && given.find) {
+    throw bad_input("--from and --find both name the server: give one of them");
+  }
+  if (given.key.has_value() != given.server_key.has_value()) {
+    throw bad_input("--key and --server-key work only together: give both or neither");
+  }
+  Remote remote;
+  if (given.key && given.server_key) {
+    remote.keys = read_key_pair(*given.key);
+    const std::vector<std::string> server_keys = read_public_keys(*given.server_key);
+    if (server_keys.size() != 1) {
+      throw bad_input("{} holds several keys: give the server's own .pub file",
+                      in_quotes(given.server_key->string()));
+    }
+    remote.server_key = server_keys.front();
+  }
+  if (given.address) remote.address = Address::resolve(*given.address);
+  if (remote.address.port == 0) {
+    throw bad_input("no server listens on port 0: give the port that it named when it started");
+  }
+  if (given.find) {
+    remote.address = find_served_ring(*given.find, timeout, stop);
+    tell(on_note,
+         fmt::format("found ring {} at {}", in_quotes(*given.find), remote.address.text()));
+  }
+  return remote;
+}
+
+void check_link_timeout(Duration timeout) {
+  if (timeout < std::chrono::seconds(1)) {
+    throw bad_input("a --link-timeout of {} is shorter than an ordinary pause: give 1s or more",
+                    format_duration(timeout));
+  }
+}
 
 Link::Link(zmq::context_t& context, Remote remote, std::int64_t largest_part)
     : remote_(std::move(remote)),

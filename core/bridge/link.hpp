@@ -6,15 +6,24 @@
 
 #include "core/bridge/address.hpp"
 #include "core/bridge/keys.hpp"
+#include "core/bridge/notices.hpp"
+#include "ringside/bridge.hpp"
 
 namespace ringside::bridge {
 
-/// A server, and how to be admitted to it.
+/// A `BridgeRemote` with its address known and its keys read.
 struct Remote {
   Address address{};
   std::optional<KeyPair> keys{};
   std::string server_key{};
+
+  /// `timeout` and `stop` are for finding the ring, if it was given by name.
+  [[nodiscard]] static Remote resolve(const BridgeRemote& given, Duration timeout,
+                                      const std::stop_token& stop, const Hearer& on_note);
 };
+
+/// Throws if a link would be given up in an ordinary pause.
+void check_link_timeout(Duration timeout);
 
 /// One connection to a server. What is sent before it is made waits for it. Once `broken`, it is to
 /// be replaced, so that nothing from the old connection can mix with the new.

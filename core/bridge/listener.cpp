@@ -3,42 +3,45 @@
 #include <algorithm>
 #include <zmq_addon.hpp>
 
+#include "core/bridge/keys.hpp"
 #include "core/os/errors.hpp"
 
 namespace ringside::bridge {
 namespace {
 
-void check_protection(const ListenOptions& options) {
-  if (options.keys.has_value() == options.allowed.empty()) {
+void check_protection(const BridgeServerOptions& options, const Address& address) {
+  if (options.key.has_value() == options.allow.empty()) {
     throw bad_input(
         "--key and --allow work only together: give this host's .key file and the .pub "
         "files of those who may connect");
   }
-  if (options.keys && options.insecure) {
+  if (options.key && options.insecure) {
     throw bad_input("--insecure and --key contradict each other: give one of them");
   }
-  if (!options.keys && !options.insecure && !options.address.is_loopback()) {
+  if (!options.key && !options.insecure && !address.is_loopback()) {
     throw bad_input(
         "anyone who can reach {} could read the frames: give --key and --allow (see `ringside "
         "bridge keys`), or --insecure",
-        options.address.text());
+        address.text());
   }
 }
 
 }  // namespace
 
-Listener::Listener(zmq::context_t& context, const ListenOptions& options)
-    : address_(options.address),
-      allowed_(options.allowed),
+Listener::Listener(zmq::context_t& context, const BridgeServerOptions& options)
+    : address_(Address::resolve(options.listen)),
       guard_(context, zmq::socket_type::rep),
       socket_(context, zmq::socket_type::router) {
   guard_.set(zmq::sockopt::linger, 0);
   socket_.set(zmq::sockopt::linger, 500);
-  check_protection(options);
-  if (options.keys) {
+  check_protection(options, address_);
+  for (const auto& file : options.allow) {
+    std::ranges::move(read_public_keys(file), std::back_inserter(allowed_));
+  }
+  if (options.key) {
     guard_.bind("inproc://zeromq.zap.01");
     socket_.set(zmq::sockopt::curve_server, true);
-    socket_.set(zmq::sockopt::curve_secretkey, options.keys->secret_key);
+    socket_.set(zmq::sockopt::curve_secretkey, read_key_pair(*options.key).secret_key);
     socket_.set(zmq::sockopt::zap_domain, "ringside");
   }
   socket_.set(zmq::sockopt::ipv6, address_.is_ipv6());
@@ -61,7 +64,7 @@ std::vector<zmq::pollitem_t> Listener::poll_items() {
   return {{socket_.handle(), 0, ZMQ_POLLIN, 0}, {guard_.handle(), 0, ZMQ_POLLIN, 0}};
 }
 
-void Listener::guard(const std::function<void(const std::string& sentence)>& on_refusal) {
+void Listener::guard(const Hearer& on_refusal) {
   // The parts of a request, as ZeroMQ's RFC 27 orders them.
   enum Part : std::uint8_t { version, request_id, domain, origin, identity, mechanism, key };
   constexpr std::size_t key_bytes = 32;

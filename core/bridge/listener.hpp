@@ -1,34 +1,26 @@
 #pragma once
 
-#include <functional>
-#include <optional>
 #include <string>
 #include <vector>
 
 #include "core/bridge/address.hpp"
-#include "core/bridge/keys.hpp"
+#include "core/bridge/notices.hpp"
+#include "ringside/bridge.hpp"
 
 namespace ringside::bridge {
-
-struct ListenOptions {
-  Address address{};
-  std::optional<KeyPair> keys{};
-  std::vector<std::string> allowed{};  ///< Public keys.
-  bool insecure = false;
-};
 
 /// A server's socket, and the guard that admits only the allowed keys to it.
 class Listener {
  public:
   /// Throws if the address is neither loopback, nor protected, nor declared insecure.
-  Listener(zmq::context_t& context, const ListenOptions& options);
+  Listener(zmq::context_t& context, const BridgeServerOptions& options);
 
   /// With the port that was chosen, if 0 was asked for.
   [[nodiscard]] const Address& address() const noexcept { return address_; }
   [[nodiscard]] zmq::socket_t& socket() noexcept { return socket_; }
   [[nodiscard]] std::vector<zmq::pollitem_t> poll_items();
   /// Answers the connections that wait to be admitted, and tells of each that it turns away.
-  void guard(const std::function<void(const std::string& sentence)>& on_refusal);
+  void guard(const Hearer& on_refusal);
 
  private:
   Address address_;

@@ -15,7 +15,7 @@ namespace {
 
 std::variant<FrameProducer, Producer> create_mirror_ring(const nlohmann::json& offer,
                                                          const wire::Selection& selection,
-                                                         const MirrorOptions& options) {
+                                                         const BridgePullerOptions& options) {
   const bool waits = wire::text_at(offer, "overflow") == to_string(Overflow::block);
   ProducerOptions ring{
       .overflow = options.overflow.value_or(waits ? Overflow::block : Overflow::drop),
@@ -32,7 +32,7 @@ std::variant<FrameProducer, Producer> create_mirror_ring(const nlohmann::json& o
     size_ring(frame::slot_bytes(stream.image), stream.rate_hz);
     stream.rate_hz = ring.rate_hz;
     stream.id_step = selection.newest ? 0 : stream.id_step * selection.every;
-    return FrameProducer::create(options.ring, stream, ring);
+    return FrameProducer::create(options.to, stream, ring);
   }
   const nlohmann::json blocks = offer.value("blocks", nlohmann::json::object());
   const ring::Content content{
@@ -45,7 +45,7 @@ std::variant<FrameProducer, Producer> create_mirror_ring(const nlohmann::json& o
   const nlohmann::json rate = blocks.value("rate_hz", nlohmann::json());
   size_ring(ring.max_size + ring.alignment,
             rate.is_number() ? std::max(rate.get<double>(), 0.0) : 0);
-  return ring::create_producer(options.ring, ring, content);
+  return ring::create_producer(options.to, ring, content);
 }
 
 /// Returns the checksum. It goes in pieces, so that each is read the second time from the cache.
@@ -68,7 +68,7 @@ Mirror::Outcome outcome_without_room(Status status) {
 }  // namespace
 
 Mirror::Mirror(const nlohmann::json& offer, const wire::Selection& selection,
-               const MirrorOptions& options)
+               const BridgePullerOptions& options)
     : producer_(create_mirror_ring(offer, selection, options)) {
   const ring::Observer run = ring::observer_of(ring());
   const auto* frames = std::get_if<FrameProducer>(&producer_);

@@ -4,16 +4,10 @@
 
 #include "core/bridge/wire.hpp"
 #include "core/ring/snapshot.hpp"
+#include "ringside/bridge.hpp"
 #include "ringside/frame.hpp"
 
 namespace ringside::bridge {
-
-struct MirrorOptions {
-  std::string ring;
-  std::optional<std::uint64_t> slots{};  ///< The default holds 2 s of frames.
-  std::optional<Overflow> overflow{};    ///< The default is the served ring's.
-  std::string unix_group{};
-};
 
 /// The ring on the pulling host, with the same content as the one that was offered.
 class Mirror {
@@ -27,7 +21,7 @@ class Mirror {
 
   /// Throws if the offer is malformed or the ring cannot be made.
   Mirror(const nlohmann::json& offer, const wire::Selection& selection,
-         const MirrorOptions& options);
+         const BridgePullerOptions& options);
 
   /// Throws unless such a payload can belong to the stream.
   void check(const wire::FrameHeader& header, std::span<const std::byte> payload) const;

@@ -5,10 +5,11 @@
 
 namespace ringside::bridge {
 
-/// Who hears what a bridge has to tell while it runs. Both must be set.
-struct Notices {
-  std::function<void(const std::string& sentence)> note;
-  std::function<void(const std::string& sentence)> alarm;
-};
+using Hearer = std::function<void(const std::string& sentence)>;
+
+/// Passes a sentence to the caller's `on_note` or `on_alarm`, which need not be set.
+inline void tell(const Hearer& hearer, const std::string& sentence) {
+  if (hearer) hearer(sentence);
+}
 
 }  // namespace ringside::bridge

@@ -1,297 +1,47 @@
-#include "core/bridge/puller.hpp"
-
+#include <nlohmann/json.hpp>
 #include <thread>
 
-#include "core/bridge/remote_view.hpp"
-#include "core/bridge/tally.hpp"
-#include "core/consumers/alarm_limiter.hpp"
-#include "core/consumers/relay_setup.hpp"
+#include "core/bridge/pulled_run.hpp"
 #include "core/os/errors.hpp"
 #include "core/os/scheduling.hpp"
-#include "core/os/text.hpp"
 #include "core/os/units.hpp"
 #include "core/ring/name.hpp"
+#include "ringside/bridge.hpp"
 
 namespace ringside::bridge {
 namespace {
 
-constexpr std::chrono::milliseconds pull_slice(50);
-constexpr Duration silence_of_an_outage = std::chrono::seconds(3);
-
-struct PullContext {
-  const PullOptions& options;
-  const Notices& notices;
-  const std::stop_token& stop;
-  PullReport& report;
-  zmq::context_t sockets{};
-};
-
-End end_named(const std::string& name) {
-  for (const End end : {End::finished, End::stopped, End::producer_lost}) {
-    if (name == to_string(end)) return end;
+wire::Selection selection_of(const BridgePullerOptions& options) {
+  constexpr std::uint64_t most_sharers = 32;
+  if (options.every == 0 || options.every > UINT32_MAX) {
+    throw bad_input("a puller cannot take one frame in {}: give 1 to {}", options.every,
+                    UINT32_MAX);
   }
-  return End::failed;
+  if (options.share == 0 || options.share > options.sharers || options.sharers > most_sharers) {
+    throw bad_input("{}/{} is not a share: give K/N, such as 2/3, with N up to {}", options.share,
+                    options.sharers, most_sharers);
+  }
+  const wire::Selection selection{.every = options.every * options.sharers,
+                                  .phase = options.every * (options.share - 1),
+                                  .newest = options.newest};
+  if (selection.newest && selection.every != 1) {
+    throw bad_input("--newest chooses the frames by itself: leave out --every and --share");
+  }
+  return selection;
 }
 
-/// One run, over as many connections as it takes.
-class PulledRun {
- public:
-  PulledRun(PullContext& context, const nlohmann::json& offer, bool from_start)
-      : context_(context),
-        options_(context.options),
-        report_(context.report),
-        run_(wire::text_at(offer, "run")),
-        mirror_(offer, options_.selection, options_.mirror),
-        view_(mirror_, offer, options_.remote.address.text()) {
-    if (from_start) tally_.emplace(options_.selection, 0, Drops{});
-  }
-
-  /// False if the puller itself was stopped.
-  bool run() {
-    const std::stop_callback on_stop(context_.stop, [this] { mirror_.ring().interrupt(); });
-    view_.show("waiting for consumers");
-    stopped_ = !consumers::await_consumers(mirror_.ring(), options_.min_consumers,
-                                           options_.attach_timeout);
-    while (!end_ && !is_stopped()) step();
-    if (link_ && subscribed_) {
-      acknowledge();
-      link_->send("bye", nlohmann::json::object());
-      link_->linger();
-    }
-    if (tally_) view_.echo().flush(tally_->next());
-    report_.end = end_.value_or(End::stopped);
-    if (report_.end > End::stopped) report_.every_end_clean = false;
-    mirror_.ring().finish(report_.end);
-    return !stopped_;
-  }
-
- private:
-  bool is_stopped() {
-    stopped_ = stopped_ || context_.stop.stop_requested() || mirror_.ring().stop_requested();
-    return stopped_;
-  }
-
-  void step() {
-    if (!link_) connect();
-    const Clock::time_point asked = Clock::now();
-    // A pause of this process is no silence of the server.
-    if (asked - std::exchange(last_step_, asked) > std::chrono::seconds(1)) last_heard_ = asked;
-    std::optional<wire::Message> message = link_->receive({});
-    if (!message) {
-      if (unacknowledged_ != 0) acknowledge();
-      message = link_->receive(pull_slice);
-    }
-    if (message) {
-      take(*message);
-    } else {
-      bear_silence(asked - last_heard_);
-    }
-    if (Clock::now() >= next_heartbeat_) beat();
-  }
-
-  void connect() {
-    const auto frame_bytes = static_cast<std::int64_t>(mirror_.payload_bytes());
-    link_.emplace(context_.sockets, options_.remote, std::max(wire::largest_reply, frame_bytes));
-    nlohmann::json request{{"run", run_},
-                           {"session", session_},
-                           {"name", options_.name},
-                           {"every", options_.selection.every},
-                           {"phase", options_.selection.phase},
-                           {"newest", options_.selection.newest},
-                           {"in_place", in_place_}};
-    if (tally_) request["next"] = tally_->next();
-    link_->send("subscribe", request);
-  }
-
-  void disconnect() {
-    link_.reset();
-    subscribed_ = false;
-    std::this_thread::sleep_for(pull_slice);
-  }
-
-  void bear_silence(Duration silence) {
-    const std::string from = options_.remote.address.text();
-    if ((link_->broken() || silence >= silence_of_an_outage) && !std::exchange(outage_, true)) {
-      ++report_.outages;
-      raise("link", fmt::format("the link to {} is lost; trying again", from));
-      view_.show("reconnecting");
-    }
-    if (link_->broken()) disconnect();
-    if (silence >= options_.link_timeout) {
-      give_up(fmt::format("nothing came from {} for {}", from, format_duration(silence)));
-    }
-  }
-
-  void give_up(const std::string& why) {
-    end_ = End::producer_lost;
-    raise("end", why + ", so the frames after the last one here are not counted");
-  }
-
-  void take(const wire::Message& message) {
-    std::optional<Error> refusal;
-    try {
-      const std::string_view verb = message.verb();
-      if (verb == "frame") {
-        take_frame(message);
-      } else if (verb == "refused") {
-        refusal = take_refusal(message.body());
-      } else {
-        take_news(verb, message.body());
-      }
-      last_heard_ = Clock::now();
-    } catch (const Error& error) {
-      ++report_.refused;
-      raise("malformed", error.what());
-    }
-    if (refusal) throw Error(*refusal);
-  }
-
-  [[nodiscard]] Tally& tally() {
-    if (!subscribed_ || !tally_) {
-      throw failure("a message came unasked: check that the server is Ringside's bridge");
-    }
-    return *tally_;
-  }
-
-  void take_news(std::string_view verb, const nlohmann::json& body) {
-    if (verb == "subscribed") {
-      window_ = wire::count_at(body, "window");
-      if (!tally_) {
-        tally_.emplace(options_.selection, wire::count_at(body, "next"),
-                       wire::drops_at(body, "dropped"));
-      }
-      subscribed_ = true;
-    } else if (verb == "status") {
-      view_.update(body, tally().first());
-      view_.echo().flush(tally().next());
-      view_.show("connected");
-      if (!std::exchange(outage_, false)) return;
-      const std::string text =
-          fmt::format("the link to {} is back", options_.remote.address.text());
-      view_.log(ring::Severity::info, "link", text);
-      context_.notices.note(text);
-    } else if (verb == "end") {
-      const End end = end_named(wire::text_at(body, "end"));
-      drop(tally().advance_to(wire::count_at(body, "published"), wire::drops_at(body, "dropped")));
-      end_ = end;
-    }
-  }
-
-  std::optional<Error> take_refusal(const nlohmann::json& body) {
-    const std::string code = wire::text_at(body, "code");
-    if (code == "unknown") {
-      disconnect();
-    } else if (code == "stopped") {
-      stopped_ = true;
-    } else if (code == "gone") {
-      give_up("the run ended on the server while the link was down");
-    } else {
-      return failure("{} refused: {}", options_.remote.address.text(),
-                     wire::text_at(body, "error"));
-    }
-    return {};
-  }
-
-  void take_frame(const wire::Message& message) {
-    const wire::FrameHeader header = message.header();
-    mirror_.check(header, message.payload());
-    drop(tally().advance_to(header.sequence, {header.dropped}));
-    Mirror::Outcome outcome;
-    while ((outcome = mirror_.publish(header, message.payload(), wire::heartbeat)).status !=
-           Status::ok) {
-      if (is_stopped()) return;
-      beat();
-    }
-    if (outcome.torn) {
-      // The server checks its copies, so the next time the frame is either whole or counted.
-      if (!std::exchange(in_place_, false)) {
-        throw failure("a frame came in place unasked: check that the server is Ringside's bridge");
-      }
-      disconnect();
-      return;
-    }
-    tally().pass();
-    if (outcome.loss) {
-      drop(*outcome.loss, 1);
-    } else {
-      view_.echo().published(header.sequence);
-      count_published(message.payload().size());
-    }
-    if (outcome.corrupt) {
-      ++report_.corrupt;
-      raise("corrupt", fmt::format("frame {} arrived corrupt, and stays marked so", header.id));
-    }
-    if (++unacknowledged_ > window_ / 4) acknowledge();
-  }
-
-  void count_published(std::size_t bytes) {
-    const Clock::time_point now = Clock::now();
-    report_.span += now - last_frame_.value_or(now);
-    last_frame_ = now;
-    ++report_.published;
-    report_.bytes += bytes;
-  }
-
-  void drop(const Drops& lost) {
-    for (std::size_t cause = 0; cause < Drops::max_causes; ++cause) {
-      if (lost.by_cause[cause] != 0) drop(static_cast<DropCause>(cause), lost.by_cause[cause]);
-    }
-  }
-
-  void drop(DropCause cause, std::uint64_t count) {
-    mirror_.ring().drop(cause, count);
-    report_.dropped.by_cause[static_cast<std::size_t>(cause)] += count;
-    if (cause != DropCause::link) return;
-    raise("dropped", fmt::format("{} lost because the link was slow or down", format_count(count)));
-  }
-
-  void acknowledge() {
-    unacknowledged_ = 0;
-    if (link_ && subscribed_) link_->send("ack", {{"next", tally().next()}});
-  }
-
-  void beat() {
-    next_heartbeat_ = Clock::now() + (wire::heartbeat / 2);
-    acknowledge();
-    if (tally_) view_.echo().flush(tally_->next());
-    while (const auto summary = limiter_.take_summary(Clock::now())) {
-      view_.log(summary->severity, summary->kind, summary->text);
-      context_.notices.alarm(summary->text);
-    }
-  }
-
-  void raise(std::string_view kind, const std::string& text) {
-    if (!limiter_.admit(kind, Clock::now())) return;
-    view_.log(ring::Severity::alarm, std::string(kind), text);
-    context_.notices.alarm(text);
-  }
-
-  PullContext& context_;
-  const PullOptions& options_;
-  PullReport& report_;
-  std::string run_;
-  std::string session_ = wire::random_name();
-  Mirror mirror_;
-  RemoteView view_;
-  std::optional<Tally> tally_;
-  std::optional<Link> link_;
-  consumers::AlarmLimiter limiter_;
-  std::optional<End> end_;
-  std::uint64_t window_ = 1;
-  std::uint64_t unacknowledged_ = 0;
-  bool subscribed_ = false;
-  bool in_place_ = true;
-  bool outage_ = false;
-  bool stopped_ = false;
-  Clock::time_point last_heard_{};
-  Clock::time_point last_step_{};
-  Clock::time_point next_heartbeat_{};
-  std::optional<Clock::time_point> last_frame_;
-};
+PullContext context_of(BridgePullerOptions options) {
+  ring::check_name(options.to);
+  check_link_timeout(options.link_timeout);
+  const wire::Selection selection = selection_of(options);
+  Remote remote =
+      Remote::resolve(options.from, options.attach_timeout, options.stop, options.on_note);
+  return {.options = std::move(options), .selection = selection, .remote = std::move(remote)};
+}
 
 /// Waits for a run other than `after`, which is set if there was any waiting.
 nlohmann::json await_offer(PullContext& context, std::optional<std::string>& after) {
-  const PullOptions& options = context.options;
+  const BridgePullerOptions& options = context.options;
   const Clock::time_point deadline = os::deadline_after(options.attach_timeout, Clock::now());
   for (;; std::this_thread::sleep_for(2 * pull_slice)) {
     nlohmann::json request = nlohmann::json::object();
@@ -300,34 +50,52 @@ nlohmann::json await_offer(PullContext& context, std::optional<std::string>& aft
     const auto patience =
         after ? std::max(deadline, Clock::now() + silence_of_an_outage) : deadline;
     const auto reply =
-        ask(context.sockets, options.remote, "describe", request, patience, context.stop);
+        ask(context.sockets, context.remote, "describe", request, patience, options.stop);
     if (reply && reply->verb() == "offer") return reply->body();
     if (reply && !after) after = wire::text_at(reply->body(), "after");
-    if (context.stop.stop_requested()) throw Error("stopped", Error::Kind::cancelled);
+    if (options.stop.stop_requested()) throw Error("stopped", Error::Kind::cancelled);
     if (Clock::now() >= deadline) {
       throw failure("{} offered no live ring within {}: start the grabber there",
-                    options.remote.address.text(), format_duration(options.attach_timeout));
+                    context.remote.address.text(), format_duration(options.attach_timeout));
     }
   }
 }
 
-}  // namespace
-
-void pull(const PullOptions& options, const Notices& notices, const std::stop_token& stop,
-          PullReport& report) try {
-  ring::check_name(options.mirror.ring);
-  PullContext context{options, notices, stop, report};
+void pull_runs(PullContext& context) try {
   std::optional<std::string> after;
   for (bool more = true; more;) {
     const nlohmann::json offer = await_offer(context, after);
     const bool from_start = after || wire::count_at(offer, "published") == 0;
-    more = PulledRun(context, offer, from_start).run() && options.follow;
+    more = pull_run(context, offer, from_start) && context.options.follow;
     after = wire::text_at(offer, "run");
   }
 } catch (const Error& error) {
   if (error.kind() == Error::Kind::cancelled) return;
-  report.end = End::failed;
+  context.report.end = End::failed;
+  context.report.every_end_clean = false;
   throw;
 }
 
+}  // namespace
 }  // namespace ringside::bridge
+
+namespace ringside {
+
+class BridgePuller::Engine : public bridge::PullContext {};
+
+BridgePuller::BridgePuller(BridgePullerOptions options)
+    : engine_(std::make_unique<Engine>(Engine{bridge::context_of(std::move(options))})) {}
+BridgePuller::BridgePuller(BridgePuller&&) noexcept = default;
+BridgePuller& BridgePuller::operator=(BridgePuller&&) noexcept = default;
+BridgePuller::~BridgePuller() = default;
+
+std::string BridgePuller::address() const { return engine_->remote.address.text(); }
+
+BridgePullerReport BridgePuller::run() {
+  bridge::pull_runs(*engine_);
+  return report();
+}
+
+BridgePullerReport BridgePuller::report() const noexcept { return engine_->report; }
+
+}  // namespace ringside

@@ -35,7 +35,7 @@ pid_t spawn_command(std::vector<std::string> words, int output, int errors) {
   ::posix_spawnattr_setsigmask(&attributes, &none);
   ::posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
   pid_t pid = 0;
-  const int error = ::posix_spawn(&pid, argv.front(), &files, &attributes, argv.data(), environ);
+  const int error = ::posix_spawnp(&pid, argv.front(), &files, &attributes, argv.data(), environ);
   ::posix_spawnattr_destroy(&attributes);
   ::posix_spawn_file_actions_destroy(&files);
   if (error != 0) {

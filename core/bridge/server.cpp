@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "core/bridge/link.hpp"
 #include "core/os/errors.hpp"
 #include "core/os/scheduling.hpp"
 #include "core/os/text.hpp"
@@ -18,9 +19,10 @@ constexpr std::chrono::milliseconds look_interval(20);
 /// How long an ended run waits for someone who was offered it to subscribe.
 constexpr Duration offer_lifetime = std::chrono::seconds(5);
 
-ServeOptions checked_serve_options(ServeOptions options) {
+BridgeServerOptions checked_serve_options(BridgeServerOptions options) {
   ring::check_name(options.ring);
-  if (options.control_folder && !options.listen.keys) {
+  check_link_timeout(options.link_timeout);
+  if (options.allow_control && !options.key) {
     throw bad_input("--allow-control is only for allow-listed keys: give --key and --allow too");
   }
   return options;
@@ -39,21 +41,19 @@ wire::Selection selection_in(const nlohmann::json& request) {
 
 }  // namespace
 
-Server::Server(ServeOptions options, Notices notices)
-    : options_(checked_serve_options(std::move(options))),
-      notices_(std::move(notices)),
-      listener_(context_, options_.listen) {
+Server::Server(BridgeServerOptions options)
+    : options_(checked_serve_options(std::move(options))), listener_(context_, options_) {
   if (options_.announce) announcer_.emplace(options_.ring, address());
-  if (options_.control_folder) {
-    control_.emplace(options_.program, options_.ring, *options_.control_folder);
+  if (options_.allow_control) {
+    control_.emplace(options_.program, options_.ring, *options_.allow_control);
   }
 }
 
-ServeReport Server::run(const std::stop_token& stop) {
+BridgeServerReport Server::run() {
   const Clock::time_point deadline = os::deadline_after(options_.attach_timeout, Clock::now());
   std::vector<zmq::pollitem_t> items = listener_.poll_items();
   if (announcer_) items.push_back({nullptr, announcer_->descriptor(), ZMQ_POLLIN, 0});
-  while (!stop.stop_requested()) {
+  while (!options_.stop.stop_requested()) {
     // Taken before the requests are read, so that a pause of this process makes nobody look silent.
     const Clock::time_point now = Clock::now();
     if (now >= next_look_) watch_ring(now);
@@ -80,7 +80,7 @@ ServeReport Server::run(const std::stop_token& stop) {
 
 void Server::watch_ring(Clock::time_point now) {
   next_look_ = now + look_interval;
-  while (const auto summary = limiter_.take_summary(now)) notices_.alarm(summary->text);
+  while (const auto summary = limiter_.take_summary(now)) tell(options_.on_alarm, summary->text);
   if (run_) {
     const End end = run_->ring.end();
     if (end == End::running) return;
@@ -138,7 +138,7 @@ void Server::handle(const wire::Message& message) {
     }
     subscribe(message.peer, request);
   } else if (verb == "control" && control_) {
-    notices_.note("another host asked for " + control_->start(message.peer, request));
+    tell(options_.on_note, "another host asked for " + control_->start(message.peer, request));
   } else if (verb == "control") {
     throw failure("this server does not allow control: start it with --allow-control DIR");
   } else {
@@ -184,7 +184,7 @@ void Server::subscribe(const std::string& peer, const nlohmann::json& request) {
     feed = feeds_.try_emplace(session, run_, name, selection_in(request), next == 0U).first;
     ++report_.subscribers;
     last_offer_ = {};
-    notices_.note(in_quotes(feed->second.name()) + " subscribed");
+    tell(options_.on_note, in_quotes(feed->second.name()) + " subscribed");
   }
   feed->second.subscribe(listener_.socket(), peer, next, in_place);
 }
@@ -195,7 +195,7 @@ void Server::refuse(const std::string& peer, std::string_view code, const std::s
 
 void Server::complain(const std::string& sentence) {
   ++report_.refused;
-  if (limiter_.admit("refused", Clock::now())) notices_.alarm(sentence);
+  if (limiter_.admit("refused", Clock::now())) tell(options_.on_alarm, sentence);
 }
 
 std::chrono::milliseconds Server::pump_feeds(Clock::time_point now) {
@@ -220,9 +220,26 @@ std::chrono::milliseconds Server::pump_feeds(Clock::time_point now) {
 }
 
 Server::Feeds::iterator Server::remove(Feeds::iterator feed, std::string_view why) {
-  notices_.note(fmt::format("{} {}", in_quotes(feed->second.name()), why));
+  tell(options_.on_note, fmt::format("{} {}", in_quotes(feed->second.name()), why));
   report_.sent += feed->second.sent();
   return feeds_.erase(feed);
 }
 
 }  // namespace ringside::bridge
+
+namespace ringside {
+
+class BridgeServer::Engine : public bridge::Server {
+  using Server::Server;
+};
+
+BridgeServer::BridgeServer(BridgeServerOptions options)
+    : engine_(std::make_unique<Engine>(std::move(options))) {}
+BridgeServer::BridgeServer(BridgeServer&&) noexcept = default;
+BridgeServer& BridgeServer::operator=(BridgeServer&&) noexcept = default;
+BridgeServer::~BridgeServer() = default;
+
+std::string BridgeServer::address() const { return engine_->address().text(); }
+BridgeServerReport BridgeServer::run() { return engine_->run(); }
+
+}  // namespace ringside

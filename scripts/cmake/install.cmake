@@ -3,8 +3,7 @@
 include(CMakePackageConfigHelpers)
 
 set(cmake_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Ringside)
-install(TARGETS ringside_core EXPORT Ringside FILE_SET HEADERS)
-# The public headers need only the standard library, so the exported target is the whole of it.
+# The public headers need only the standard library, so the exported targets are the whole of it.
 install(EXPORT Ringside NAMESPACE Ringside:: FILE RingsideConfig.cmake DESTINATION ${cmake_folder})
 write_basic_package_version_file(RingsideConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/RingsideConfigVersion.cmake DESTINATION ${cmake_folder})

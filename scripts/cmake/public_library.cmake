@@ -1,4 +1,4 @@
-# Ringside::core: the core as a shared library that exports only what the public headers declare.
+# Ringside::core and Ringside::bridge: shared libraries that export only what their headers declare.
 
 include(GNUInstallDirs)
 
@@ -30,27 +30,45 @@ function(ringside_write_exports script headers)
        "RINGSIDE_${PROJECT_VERSION_MAJOR} {\n  global:\n${exported};\n  local: *;\n};\n")
 endfunction()
 
-file(GLOB public_headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/core/include/ringside/*.hpp)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${public_headers})
-ringside_write_exports(${PROJECT_BINARY_DIR}/exports.map "${public_headers}")
+# Ringside::<name>, as lib<file>.so, from the objects of the libraries ringside_<part>. Our own
+# programs link the same objects, so nothing is compiled twice.
+function(ringside_public_library name file headers parts)
+  set(target ringside_shared_${name})
+  set(exports ${PROJECT_BINARY_DIR}/${file}.map)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${headers})
+  ringside_write_exports(${exports} "${headers}")
 
-# The same objects as our own programs link, so nothing is compiled twice.
-add_library(ringside_core SHARED)
-add_library(Ringside::core ALIAS ringside_core)
-foreach(part os ring frame recording consumers)
-  target_sources(ringside_core PRIVATE $<TARGET_OBJECTS:ringside_${part}>)
-endforeach()
-target_link_libraries(ringside_core PRIVATE $<BUILD_INTERFACE:ringside_internals>)
-target_sources(ringside_core PUBLIC FILE_SET HEADERS
-  BASE_DIRS ${PROJECT_SOURCE_DIR}/core/include FILES ${public_headers})
-target_compile_features(ringside_core PUBLIC cxx_std_20)
-target_link_options(ringside_core PRIVATE LINKER:--version-script=${PROJECT_BINARY_DIR}/exports.map
-  LINKER:-Bsymbolic-functions LINKER:--gc-sections)
-set_target_properties(ringside_core PROPERTIES
-  OUTPUT_NAME ringside
-  EXPORT_NAME core
-  VERSION ${PROJECT_VERSION}
-  SOVERSION ${PROJECT_VERSION_MAJOR}
-  LINKER_LANGUAGE CXX
-  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
-  LINK_DEPENDS ${PROJECT_BINARY_DIR}/exports.map)
+  add_library(${target} SHARED)
+  add_library(Ringside::${name} ALIAS ${target})
+  foreach(part IN LISTS parts)
+    target_sources(${target} PRIVATE $<TARGET_OBJECTS:ringside_${part}>)
+    target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:ringside_${part}>)
+  endforeach()
+  target_sources(${target} PUBLIC FILE_SET HEADERS
+    BASE_DIRS ${PROJECT_SOURCE_DIR}/core/include FILES ${headers})
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_link_options(${target} PRIVATE LINKER:--version-script=${exports}
+    LINKER:-Bsymbolic-functions LINKER:--gc-sections)
+  set_target_properties(${target} PROPERTIES
+    OUTPUT_NAME ${file}
+    EXPORT_NAME ${name}
+    VERSION ${PROJECT_VERSION}
+    SOVERSION ${PROJECT_VERSION_MAJOR}
+    LINKER_LANGUAGE CXX
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
+    LINK_DEPENDS ${exports})
+  if(NOT SKBUILD)
+    install(TARGETS ${target} EXPORT Ringside FILE_SET HEADERS)
+  endif()
+endfunction()
+
+set(bridge_header ${PROJECT_SOURCE_DIR}/core/include/ringside/bridge.hpp)
+file(GLOB core_headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/core/include/ringside/*.hpp)
+list(REMOVE_ITEM core_headers ${bridge_header})
+ringside_public_library(core ringside "${core_headers}" "os;ring;frame;recording;consumers")
+
+# Apart, so that the core needs no ZeroMQ. It has its own copy of the internals that the core hides.
+if(RINGSIDE_BRIDGE)
+  ringside_public_library(bridge ringside-bridge ${bridge_header} bridge)
+  target_link_libraries(ringside_shared_bridge INTERFACE ringside_shared_core)
+endif()

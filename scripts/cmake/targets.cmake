@@ -59,8 +59,8 @@ endfunction()
 
 # The library ringside_<name>, from one folder. Further arguments go to target_link_libraries.
 function(ringside_library name folder)
-  if(Ringside::core IN_LIST ARGN)
-    message(FATAL_ERROR "Ringside::core is for other projects: link ringside_internals")
+  if(ARGN MATCHES "Ringside::")
+    message(FATAL_ERROR "Ringside:: targets are for other projects: link ringside_internals")
   endif()
   add_library(ringside_${name} STATIC)
   ringside_product_sources(ringside_${name} ${folder})

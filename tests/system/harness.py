@@ -105,7 +105,16 @@ class Ringside:
 
     def start(self, *words, under=(), **options):
         """Starts `ringside WORDS`; `under` is a wrapper such as ["unshare", "-n"]."""
-        self._processes.append(Process([*under, self.program, *words], cwd=self.folder, **options))
+        return self._keep([*under, self.program, *words], **options)
+
+    def start_example(self, name, *words):
+        """Starts one of the manual's C++ examples, with `ringside` on its PATH."""
+        programs = self.program.parent
+        path = {"PATH": f"{programs}:{os.environ['PATH']}"}
+        return self._keep([programs.parent / "examples" / name, *words], env=os.environ | path)
+
+    def _keep(self, words, **options):
+        self._processes.append(Process(words, cwd=self.folder, **options))
         return self._processes[-1]
 
     def run(self, *words, status=0, **options):

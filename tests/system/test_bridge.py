@@ -1,5 +1,6 @@
 """The bridge over loopback: selections, deaths, keys and control."""
 
+import re
 import signal
 
 import pytest
@@ -197,6 +198,30 @@ def test_timeout_means_for_a_remote_shot_what_it_means_for_a_local_one(ringside,
     ringside.run("bridge", "arm", *remote, "--pre", "2s", "--expect-frames", 900, "--timeout", "1s")
     ringside.run("bridge", "trigger", *remote)
     assert "expected 900, got" in ringside.run("wait", "--ring", ring, status=3).stdout
+
+
+def test_the_manuals_cpp_serves_controls_and_pulls(ringside, ring, far, keys):
+    server = ringside.start_example("bridge", "serve", ring, "127.0.0.1:0")
+    address = eventually(lambda: re.match(r"serving on (\S+)\n", server.stderr))[1]
+    source = grab(ringside, ring, "--rate", 200, "--overflow", "block", consumers=0)
+    ringside.until_published(ring)
+    archiver = ringside.start("archive", "--ring", far, "--out", "rec")
+    puller = ringside.start_example("bridge", "pull", far, address)
+    ringside.until_published(far, 10)
+    ringside.run("wait", "--out", "shots")
+    assert len(ids_of(ringside, "shots/shot-0042")) == 10
+
+    offered = source.signal(signal.SIGTERM).wait().json["offered"]
+    archiver.wait()
+    ids = ids_of(ringside, "rec")
+    assert ids[0] % 2 == 0 and ids == list(range(ids[0], offered, 2))
+    same(pixels_of(ringside, "rec"), [pattern_frame(i, 32, 16) for i in ids])
+    assert puller.wait().stdout == f"{len(ids)} published, 0 dropped\n"
+    server.wait()
+
+    # An error from the shared library is caught as a ringside::Error.
+    refused = ringside.start_example("bridge", "serve", "a/b", "127.0.0.1:0").wait(1)
+    assert "a/b" in refused.stderr
 
 
 def test_only_allowed_keys_get_in_and_control_is_off_unless_allowed(ringside, ring, far, keys):

@@ -118,10 +118,9 @@ def test_the_light_program_links_nothing_heavy(ringside):
     assert not [name for name in ("Qt6", "opencv", "hdf5", "aravis", "zmq") if name in libraries]
 
 
-def test_the_first_example_does_what_it_says(ringside, ring, bin_folder):
-    examples = bin_folder.parent / "examples"
+def test_the_first_example_does_what_it_says(ringside, ring):
     (ringside.folder / "two.raw").write_bytes(bytes([1, 2, 3, 4, 10, 10, 10, 10]))
     ringside.start(
         "grab", "--ring", ring, "--source", "two.raw", "--size", "2x2", "--min-consumers", 1
     )
-    assert subprocess.check_output([examples / "first_consumer", ring]) == b"0 2.5\n1 10\n"
+    assert ringside.start_example("first_consumer", ring).wait().stdout == "0 2.5\n1 10\n"

@@ -2,13 +2,12 @@
 
 import re
 import signal
-import subprocess
 
 import numpy as np
 import pytest
 from facility import check_ledger, grab, ids_of, let_pass, pixels_of, stream_ids_of, watch
 from footage import noise, same
-from harness import PATIENCE, eventually
+from harness import eventually
 from pattern import pattern_frame
 
 
@@ -195,20 +194,19 @@ def test_refuses_what_cannot_work_and_leaves_no_ring(ringside, ring, flags, word
     assert ringside.ring_status(out) is None
 
 
-def test_the_manuals_relay_runs_a_function_of_its_own(ringside, ring, bin_folder):
+def test_the_manuals_relay_runs_a_function_of_its_own(ringside, ring):
     out = ringside.new_ring()
     archiver = ringside.start("archive", "--ring", out, "--out", "rec")
     grab(ringside, ring, "--rate", "max", "--frames", 4)
-    words = [bin_folder.parent / "examples/relay", out, ring]
-    assert subprocess.check_output(words, timeout=PATIENCE) == b"4 published, 0 dropped\n"
+    assert ringside.start_example("relay", out, ring).wait().stdout == "4 published, 0 dropped\n"
     archiver.wait()
     frames = np.array([pattern_frame(i, 32, 16) for i in range(4)])
     same(pixels_of(ringside, "rec"), ~binned(frames, 2))
 
 
-def test_the_manuals_cuts_are_read_plane_by_plane(ring, bin_folder):
-    lines = subprocess.check_output([bin_folder.parent / "examples/cuts", ring], timeout=PATIENCE)
-    assert lines.decode().splitlines() == [f"cut {i}: 80000 bytes" for i in range(3)]
+def test_the_manuals_cuts_are_read_plane_by_plane(ringside, ring):
+    lines = ringside.start_example("cuts", ring).wait().stdout
+    assert lines.splitlines() == [f"cut {i}: 80000 bytes" for i in range(3)]
 
 
 def test_a_relay_that_waits_for_room_can_be_stopped(ringside, ring):

@@ -1,10 +1,9 @@
 """Stations from the command line, and the manual's examples of them."""
 
 import signal
-import subprocess
 
 from facility import grab, ids_of
-from harness import PATIENCE, eventually
+from harness import eventually
 
 
 def test_archivers_share_the_frames_out_and_sync_comes_after_them(ringside, ring):
@@ -39,13 +38,12 @@ def test_a_paused_consumer_with_a_bounded_queue_holds_nobody(ringside, ring):
     assert (result["received"], result["skipped"], result["missed"]) == (3, 497, 0)
 
 
-def example(bin_folder, name, *words):
-    program = bin_folder.parent / "examples" / name
-    return subprocess.check_output([program, *words], text=True, timeout=PATIENCE).splitlines()
+def example(ringside, name, *words):
+    return ringside.start_example(name, *words).wait().stdout.splitlines()
 
 
-def test_the_manuals_stations_get_what_it_says(bin_folder):
-    assert example(bin_folder, "stations") == [
+def test_the_manuals_stations_get_what_it_says(ringside):
+    assert example(ringside, "stations") == [
         "every third: 0 3 6",
         "odd tag: 1 3 5",
         "large: 4",
@@ -57,8 +55,8 @@ def test_the_manuals_stations_get_what_it_says(bin_folder):
     ]
 
 
-def test_the_manuals_workers_die_as_it_says(ring, bin_folder):
-    assert example(bin_folder, "dead_workers", ring) == [
+def test_the_manuals_workers_die_as_it_says(ringside, ring):
+    assert example(ringside, "dead_workers", ring) == [
         "retry: 3 died, and the next stage got 0 2",
         "pass_on: 1 died, and the next stage got 0 1 2",
         "discard: 1 died, and the next stage got 0 2",
