@@ -1,9 +1,9 @@
 #include "core/bridge/mirror.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <nlohmann/json.hpp>
 
+#include "core/frame/checked_copy.hpp"
 #include "core/frame/slots.hpp"
 #include "core/frame/stream.hpp"
 #include "core/os/errors.hpp"
@@ -48,18 +48,6 @@ std::variant<FrameProducer, Producer> create_mirror_ring(const nlohmann::json& o
   return ring::create_producer(options.to, ring, content);
 }
 
-/// Returns the checksum. It goes in pieces, so that each is read the second time from the cache.
-std::uint32_t copy_and_check(std::span<const std::byte> from, std::span<std::byte> to) noexcept {
-  constexpr std::size_t piece_bytes = std::size_t{16} << 10U;
-  std::uint32_t sum = 0;
-  for (std::size_t done = 0; done < from.size(); done += piece_bytes) {
-    const auto piece = from.subspan(done, std::min(piece_bytes, from.size() - done));
-    sum = checksum(piece, sum);
-    std::memcpy(&to[done], piece.data(), piece.size());
-  }
-  return sum;
-}
-
 Mirror::Outcome outcome_without_room(Status status) {
   if (status == Status::full) return {.loss = DropCause::ring_full};
   return {.status = status};
@@ -94,7 +82,7 @@ Mirror::Outcome Mirror::publish(const wire::FrameHeader& header, std::span<const
   if (auto* frames = std::get_if<FrameProducer>(&producer_)) {
     auto claim = frames->claim(timeout);
     if (!claim) return outcome_without_room(claim.status());
-    const bool corrupt = copy_and_check(payload, claim->pixels()) != header.checksum;
+    const bool corrupt = frame::checked_copy(payload, claim->pixels()) != header.checksum;
     if (corrupt && in_place) return {.torn = true};
     claim->tags() = header.tags;
     claim->commit({.id = header.id,
@@ -107,7 +95,7 @@ Mirror::Outcome Mirror::publish(const wire::FrameHeader& header, std::span<const
   auto claim = ring().claim(payload.size(), timeout);
   if (!claim) return outcome_without_room(claim.status());
   // A plain block has no checksum of its own to warn its readers.
-  if (copy_and_check(payload, claim->bytes()) != header.checksum) {
+  if (frame::checked_copy(payload, claim->bytes()) != header.checksum) {
     return in_place ? Outcome{.torn = true} : Outcome{.loss = DropCause::link};
   }
   claim->tags() = header.tags;

@@ -1,9 +1,9 @@
+#include "core/frame/checked_copy.hpp"
 #include "core/frame/stream.hpp"
 #include "core/os/units.hpp"
 #include "grabber/clips/complaints.hpp"
 #include "grabber/clips/formats.hpp"
 #include "grabber/clips/mapped_file.hpp"
-#include "ringside/frame.hpp"
 
 namespace ringside::grabber {
 namespace {
@@ -13,15 +13,9 @@ class RawClip final : public FileClip {
   RawClip(InputFile file, ClipInfo info) : file_(std::move(file)) { info_ = std::move(info); }
 
   ClipFrame read(std::uint64_t index, std::span<std::byte> pixels) override {
-    // Each piece is checksummed while the copy still has it in the second-level cache.
-    constexpr std::size_t piece_bytes = std::size_t{128} << 10U;
     std::uint32_t sum = 0;
     file_.visit(index * pixels.size(), pixels.size(), [&](std::span<const std::byte> stored) {
-      for (std::size_t done = 0; done < pixels.size(); done += piece_bytes) {
-        const auto piece = pixels.subspan(done, std::min(piece_bytes, pixels.size() - done));
-        std::memcpy(piece.data(), stored.data() + done, piece.size());
-        sum = checksum(piece, sum);
-      }
+      sum = frame::checked_copy(stored, pixels);
     });
     return {.checksum = sum};
   }
