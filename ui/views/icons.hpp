@@ -14,7 +14,6 @@ enum class Glyph : std::uint8_t {
   cross,
   play,
   pause,
-  stop,
   record,
   target,
   bolt,
