@@ -3,7 +3,10 @@
 from pathlib import Path
 
 import pytest
+from desktop import Desktop, can_isolate
 from harness import CORPUS, ROOT, Ringside
+
+SLOW_PROFILE = "width = 96\nheight = 64\nrate = 200\n"
 
 
 def pytest_addoption(parser):
@@ -26,6 +29,20 @@ def ringside(bin_folder, tmp_path):
 def ring(ringside):
     """A ring name that no other test uses."""
     return ringside.new_ring()
+
+
+@pytest.fixture
+def desktop(bin_folder, tmp_path):
+    if not (bin_folder / "ringside-console").exists():
+        pytest.skip("the console was not built")
+    if not can_isolate():
+        pytest.skip("this user may not create the namespaces that keep other rings out of view")
+    profiles = tmp_path / ".config/ringside/profiles"
+    profiles.mkdir(parents=True)
+    (profiles / "slow.toml").write_text(SLOW_PROFILE)
+    with Desktop(bin_folder, tmp_path) as opened:
+        opened.shots = tmp_path / "ringside-recordings"
+        yield opened
 
 
 @pytest.fixture(scope="session")
