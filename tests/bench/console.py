@@ -14,7 +14,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "system"))
 from desktop import Desktop
-from harness import ROOT, eventually
+from harness import ROOT, eventually, private_mib
 
 SMALL, LARGE = "mc3010-200x200", "mc3010-1680x1710"
 
@@ -22,11 +22,6 @@ SMALL, LARGE = "mc3010-200x200", "mc3010-1680x1710"
 def cpu_seconds(pid):
     fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
     return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
-
-
-def own_memory_mib(pid):
-    lines = Path(f"/proc/{pid}/status").read_text().splitlines()
-    return next(int(line.split()[1]) for line in lines if line.startswith("RssAnon")) / 1024
 
 
 def start_run(desktop, profile):
@@ -130,7 +125,7 @@ def memory(desktop):
     sizes = []
     for _ in range(11):
         time.sleep(60)
-        sizes.append(own_memory_mib(console.pid))
+        sizes.append(private_mib(console))
     end(console, sync, grabber)
     print("own memory each minute, MiB:", " ".join(f"{size:.1f}" for size in sizes))
 

@@ -20,7 +20,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "system"))
 
 import numpy as np
-from harness import ROOT, Ringside
+from harness import ROOT, Ringside, private_mib
 
 LARGE = 1680 * 1710
 PATIENCE = 3600
@@ -141,15 +141,6 @@ def fastest(ringside, options):
         f"{frames:,} frames in {grabbed['seconds']:.3f} s, all checked and recorded; "
         f"sync's latency in ns: {sync['latency_ns']}"
     )
-
-
-def private_mib(process):
-    """Anonymous memory, which leaves out the ring and the program's files."""
-    try:
-        lines = Path(f"/proc/{process.pid}/status").read_text().splitlines()
-    except OSError:
-        return 0
-    return sum(int(line.split()[1]) / 1024 for line in lines if line.startswith("RssAnon:"))
 
 
 def memory(ringside, options):

@@ -16,16 +16,14 @@ import time
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "system"))
-from harness import ROOT, Ringside, eventually, ring_path
+from harness import ROOT, Ringside, eventually, private_mib, ring_path
 
 CAMERA = ["--profile", "mc3010-200x200", "--overflow", "drop", "--json"]
 
 
 def footprint(process):
     """Private memory in KiB, and open descriptors."""
-    status = Path(f"/proc/{process.pid}/status").read_text()
-    private = int(status.split("RssAnon:")[1].split()[0])
-    return private, len(os.listdir(f"/proc/{process.pid}/fd"))
+    return round(1024 * private_mib(process)), len(os.listdir(f"/proc/{process.pid}/fd"))
 
 
 def together(ringside, ring, seconds):

@@ -12,7 +12,7 @@ import numpy as np
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "system"))
 from harness import ROOT, Ringside
-from pipeline import FRAME, RECORD
+from recordings import table
 
 
 def cpu_seconds(process):
@@ -41,8 +41,7 @@ def pacing(ringside, rate):
     cpu = (cpu_seconds(grab) - before) / (time.monotonic() - start)
     grab.wait()
     archive.wait()
-    records = np.fromfile(ringside.folder / ring / "index.bin", RECORD)
-    times = records["host_ns"][records["type"] == FRAME]
+    times = table(ringside.folder / ring)["host_ns"]
     assert len(times) == 2 * rate
     error = (times - times[0]) - np.arange(len(times)) * 1e9 / rate
     p50, p99 = np.percentile(np.abs(error - np.median(error)), [50, 99]) / 1e3

@@ -13,7 +13,7 @@ import time
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "system"))
-from harness import CORPUS, ROOT, Ringside
+from harness import CORPUS, ROOT, Ringside, private_mib
 from recordings import run_sequencer, table
 
 
@@ -26,9 +26,7 @@ def record(ringside, source, flags=()):
     grabber = ringside.start("grab", "--ring", ring, "--min-consumers", 1, *source)
     peak = 0
     while archiver.status is None:
-        for line in Path(f"/proc/{archiver.pid}/status").read_text().splitlines():
-            if line.startswith("RssAnon:"):
-                peak = max(peak, int(line.split()[1]) / 1024)
+        peak = max(peak, private_mib(archiver))
         time.sleep(0.05)
     grabber.wait()
     return archiver.wait(None).json | {"memory": peak}

@@ -12,9 +12,9 @@ from recordings import table
 HALL, DESK = "10.77.0.1", "10.77.0.2"
 
 
-def stream_ids_of(ringside, stream):
-    """The ids that one stream of a recording of cuts has of its own."""
-    ringside.run("export", stream, "frames.csv", "--force", status=None)
+def exported_ids(ringside, recording, status=0):
+    """The ids in a CSV export, where one stream of a recording of cuts has its own."""
+    ringside.run("export", recording, "frames.csv", "--force", status=status)
     with (ringside.folder / "frames.csv").open() as file:
         return [int(row["frame_id"]) for row in csv.DictReader(file)]
 

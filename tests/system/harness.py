@@ -27,6 +27,15 @@ def eventually(condition, what="the condition"):
     return value
 
 
+def private_mib(process):
+    """Anonymous memory, which leaves out the ring and the program's files; 0 once it has ended."""
+    try:
+        lines = Path(f"/proc/{process.pid}/status").read_text().splitlines()
+    except OSError:
+        return 0
+    return sum(int(line.split()[1]) / 1024 for line in lines if line.startswith("RssAnon:"))
+
+
 class Process:
     """A started command. Its output goes to files, so it never blocks and can be read any time."""
 

@@ -1,7 +1,5 @@
 """The steps that the console's tests share."""
 
-import csv
-
 from harness import eventually
 
 
@@ -9,12 +7,6 @@ def grab(desktop, *words, ring="main", until=1):
     process = desktop.start("grab", "--ring", ring, "--profile", "slow", "--slots", 20000, *words)
     desktop.until_published(ring, until)
     return process
-
-
-def frame_ids(desktop, recording):
-    table = desktop.folder / "frames.csv"
-    desktop.run("export", recording, table, "--force")
-    return [int(row["frame_id"]) for row in csv.DictReader(table.read_text().splitlines())]
 
 
 def pointed(console, at):

@@ -1,30 +1,11 @@
 """A source, sync and the archiver together, with the ledger checked from every side."""
 
-import json
 import signal
 
 import numpy as np
 from harness import eventually
+from recordings import FRAME, GAP, RECORD, SETTING, manifest, records
 
-RECORD = np.dtype(
-    [
-        ("type", "<u2"),
-        ("code", "u1"),
-        ("marks", "u1"),
-        ("flags", "<u4"),
-        ("before", "<u8"),
-        ("sequence", "<u8"),
-        ("id", "<u8"),  # of a gap, its count
-        ("host_ns", "<i8"),
-        ("camera_ns", "<i8"),
-        ("offset", "<u8"),
-        ("size", "<u8"),
-        ("raw_size", "<u8"),
-        ("segment", "<u4"),
-        ("rest", "V52"),
-    ]
-)
-FRAME, GAP, SETTING, TEXT, MESSAGE = 1, 2, 4, 6, 7
 CAMERA_TIME, TIME_WENT_BACK, COUNTER_MISMATCH = 1, 2, 4
 
 
@@ -75,7 +56,7 @@ class Pipeline:
         self.records = np.fromfile(self.folder / "index.bin", RECORD)
         self.frames = self.records[self.records["type"] == FRAME]
         self.ids = self.frames["id"].astype(np.int64)
-        self.manifest = json.loads((self.folder / "recording.json").read_text())
+        self.manifest = manifest(self.folder)
 
         published, dropped = result["published"], result["dropped"]
         assert self.grab.status == 3 if dropped else self.grab.status in (0, 3)
@@ -88,7 +69,7 @@ class Pipeline:
         # Our own tally: between any two frames, the ids that are absent are the frames counted.
         counted = np.zeros(published + 1, np.int64)
         gaps = self.records[self.records["type"] == GAP]
-        np.add.at(counted, gaps["before"].astype(int), gaps["id"].astype(int))
+        np.add.at(counted, gaps["frames_before"].astype(int), gaps["id"].astype(int))
         assert np.array_equal(np.diff(self.ids) - 1, counted[1:-1])
         return result
 
@@ -96,7 +77,9 @@ class Pipeline:
         """A frame's bytes as they were stored."""
         frame = self.frames[index]
         segment = sorted(self.folder.glob("*-*.bin"))[frame["segment"]]
-        return np.fromfile(segment, np.uint8, int(frame["size"]), offset=int(frame["offset"]))
+        return np.fromfile(
+            segment, np.uint8, int(frame["stored_size"]), offset=int(frame["offset"])
+        )
 
     def array(self):
         self.ringside.run("export", self.folder, f"{self.folder}.npy", status=None)
@@ -104,16 +87,7 @@ class Pipeline:
 
     def texts(self, kind):
         """The texts of the recording's settings or messages."""
-        texts, text = [], b""
-        index = (self.folder / "index.bin").read_bytes()
-        for at, record in enumerate(self.records):
-            if record["type"] == TEXT:
-                text += index[128 * at + 16 :][: record["code"]]
-                continue
-            if record["type"] == kind:
-                texts.append(text.decode())
-            text = b""
-        return texts
+        return [text for record, text in records(self.folder) if record["type"] == kind]
 
     def setting_frame(self, position):
         """The index of the first frame for which that change of settings holds."""

@@ -1,12 +1,10 @@
 """The bridge between two network namespaces, with the cable cut, mended and slowed."""
 
-import re
 import signal
-from pathlib import Path
 
 import pytest
 from facility import HALL, TwoHosts, check_ledger, grab, let_pass, pull, serve, watch
-from harness import eventually
+from harness import eventually, private_mib
 
 OPEN = f"{HALL}:7465"
 
@@ -51,17 +49,13 @@ def test_a_cut_link_heals_and_costs_only_a_live_sources_copy(ringside, hosts):
 
 
 def test_a_slow_link_holds_no_live_source_and_no_more_memory(ringside, ring, hosts):
-    def private_bytes():
-        status = Path(f"/proc/{server.pid}/status").read_text()
-        return int(re.search(r"RssAnon:\s+(\d+)", status)[1]) * 1024
-
     far = ringside.new_ring()
     hosts.limit("100mbit", "256k")
     server = serve(ringside, ring, "--insecure", listen=OPEN, under=hosts.hall)
     puller = pull(ringside, OPEN, far, "--slots", 4, under=hosts.desk)
     source = grab(ringside, ring, "--size", "1000x1000", "--rate", 100, "--slots", 4)
     ringside.until_published(ring, 150)
-    assert private_bytes() < 50e6
+    assert 0 < private_mib(server) * 2**20 < 50e6
     total = source.signal(signal.SIGTERM).wait().json
     result = puller.wait(3).json
     assert total["dropped"] == 0 and result["offered"] == total["offered"]

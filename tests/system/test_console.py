@@ -7,8 +7,9 @@ import signal
 import numpy as np
 import pytest
 import tifffile
+from facility import exported_ids
 from harness import eventually
-from operating import end_recording, frame_ids, grab
+from operating import end_recording, grab
 from pattern import pattern_frame
 
 
@@ -85,7 +86,7 @@ def test_a_whole_shift(desktop):
     console.click("Export this…")
     console.click("Start export")
     console.see_row("Exports", "done, 4 frames")
-    marked = frame_ids(desktop, desktop.shots / "shot-0001")[zero - 1 : zero + 3]
+    marked = exported_ids(desktop, desktop.shots / "shot-0001")[zero - 1 : zero + 3]
     np.testing.assert_array_equal(
         tifffile.imread(desktop.shots / "shot-0001.tif"),
         [pattern_frame(frame, 96, 64) for frame in marked],
@@ -124,7 +125,7 @@ def test_a_whole_shift(desktop):
     console.tab("Recordings")  # Which tab was saved depends on when the last one died.
     end_recording(console)
     console.see_row("Recordings", "shot-0003 . complete")
-    ids = frame_ids(desktop, desktop.shots / "shot-0003")
+    ids = exported_ids(desktop, desktop.shots / "shot-0003")
     assert ids == list(range(ids[0], ids[-1] + 1)) and ids[0] < at_death < ids[-1]
     console.click("Report")
     eventually((desktop.shots / "shot-0003.html").exists)

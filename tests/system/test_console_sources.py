@@ -8,10 +8,10 @@ import subprocess
 import numpy as np
 import pytest
 import tifffile
-from facility import pull, serve
+from facility import exported_ids, pull, serve
 from footage import noise
 from harness import eventually
-from operating import end_recording, frame_ids, frozen_frame, grab, pointed
+from operating import end_recording, frozen_frame, grab, pointed
 from pattern import pattern_frame
 
 
@@ -44,7 +44,7 @@ def test_a_file_is_replayed_recorded_and_exported_with_its_pixels_intact(desktop
     console.click("Start export")
     console.see_row("Exports", "done")
 
-    ids = np.array(frame_ids(desktop, desktop.shots / "shot-0001"))
+    ids = np.array(exported_ids(desktop, desktop.shots / "shot-0001"))
     assert len(ids) > 0
     np.testing.assert_array_equal(np.load(desktop.shots / "shot-0001.npy"), source[ids % 7])
     console.press("ctrl+q")
@@ -133,7 +133,7 @@ def test_cuts_are_shown_side_by_side_and_exported_by_stream(desktop):
     console.choose("Format", "NumPy")
     console.click("Start export")
     console.see_row("Exports", "shot-0001 . done")
-    first = frame_ids(desktop, desktop.shots / "shot-0001/side")[0]
+    first = exported_ids(desktop, desktop.shots / "shot-0001/side")[0]
     exported = np.load(desktop.shots / "shot-0001-side.npy")
     np.testing.assert_array_equal(exported[0], pattern_frame(first, 80, 64))
 

@@ -7,13 +7,13 @@ import time
 import pytest
 from facility import (
     check_ledger,
+    exported_ids,
     grab,
     ids_of,
     let_pass,
     pixels_of,
     pull,
     serve,
-    stream_ids_of,
     watch,
 )
 from footage import same
@@ -83,5 +83,5 @@ def test_every_cut_arrives_whole_or_is_counted(ringside, dice):
     sync = check_ledger(ringside, watchers, "rec", range(0, total["offered"], 2))
     assert sync["end"] == "stopped"
     ids = ids_of(ringside, "rec")
-    assert stream_ids_of(ringside, f"rec/{side}") == ids
+    assert exported_ids(ringside, f"rec/{side}", status=None) == ids
     same(pixels_of(ringside, f"rec/{side}"), [pattern_frame(i, 16, 8) for i in ids])

@@ -6,6 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from facility import let_pass
 from harness import eventually, ring_path
 
 SMALL = ["--size", "64x48"]
@@ -25,10 +26,6 @@ def attached(ringside, ring, *words, name=None, **options):
     return process
 
 
-def until_more_published(ringside, ring, more):
-    ringside.until_published(ring, ringside.ring_status(ring)["published"] + more)
-
-
 def test_a_killed_consumer_frees_the_grabber_and_keeps_its_counters(ringside, ring):
     ringside.start(
         "grab", "--ring", ring, *SMALL, "--rate", "max", "--slots", 4, "--min-consumers", 1
@@ -36,7 +33,7 @@ def test_a_killed_consumer_frees_the_grabber_and_keeps_its_counters(ringside, ri
     sync = attached(ringside, ring, "sync")
     eventually(lambda: ringside.consumer_status(ring, "sync")["received"])
     sync.kill()
-    until_more_published(ringside, ring, 100)
+    let_pass(ringside, ring, 100)
     (dead,) = ringside.ring_status(ring)["consumers"]
     assert (dead["alive"], dead["state"], dead["missed"]) == (False, "dead", 0)
     assert dead["received"] > 0
@@ -45,7 +42,7 @@ def test_a_killed_consumer_frees_the_grabber_and_keeps_its_counters(ringside, ri
 def test_a_paused_sync_is_told_what_it_missed_and_costs_the_source_nothing(ringside, ring):
     grab = ringside.start("grab", "--ring", ring, *SMALL, "--rate", 2000, "--slots", 16, "--json")
     sync = attached(ringside, ring, "sync").signal(signal.SIGSTOP)
-    until_more_published(ringside, ring, 100)
+    let_pass(ringside, ring, 100)
     assert ringside.consumer_status(ring, "sync")
     sync.signal(signal.SIGCONT)
     ringside.run("stop", "--ring", ring)
@@ -63,7 +60,7 @@ def test_pausing_one_consumer_of_a_live_source_costs_the_other_nothing(
     grab = ringside.start("grab", "--ring", ring, *SMALL, "--rate", 100, "--slots", 300, "--json")
     sleeper = attached(ringside, ring, *words[paused]).signal(signal.SIGSTOP)
     worker = attached(ringside, ring, *words[other])
-    until_more_published(ringside, ring, 350)
+    let_pass(ringside, ring, 350)
     ringside.run("stop", "--ring", ring)
     assert grab.wait().json["dropped"] == worker.wait().json["missed"] == 0
     assert sleeper.signal(signal.SIGCONT).wait(3).json["missed"] > 0
@@ -76,7 +73,7 @@ def test_a_paused_holder_is_charged_then_demoted_and_told(ringside, ring):
     )
     sync = attached(ringside, ring, "sync", "--delivery", "holding").signal(signal.SIGSTOP)
     eventually(lambda: ringside.consumer_status(ring, "sync")["demoted"])
-    until_more_published(ringside, ring, 50)
+    let_pass(ringside, ring, 50)
     charged = ringside.consumer_status(ring, "sync")["charged"]
     sync.signal(signal.SIGCONT)
     ringside.run("stop", "--ring", ring)
@@ -149,7 +146,7 @@ def test_a_pid_that_means_something_else_here_confuses_nothing(ringside, ring):
     assert ringside.consumer_status(ring, "sync")["pid"] == 1
     inner = int(Path(f"/proc/{wrapper.pid}/task/{wrapper.pid}/children").read_text())
     os.kill(inner, signal.SIGKILL)
-    until_more_published(ringside, ring, 100)
+    let_pass(ringside, ring, 100)
     eventually(lambda: ringside.ring_status(ring)["consumers"][0]["state"] == "dead")
 
 
@@ -187,10 +184,10 @@ def test_a_step_of_the_wall_clock_changes_no_time(ringside, ring, tmp_path):
         env=stepped,
     )
     archive = attached(ringside, ring, "archive", "--out", "rec", env=stepped)
-    until_more_published(ringside, ring, 3)
+    let_pass(ringside, ring, 3)
     offset.with_suffix(".new").write_text("-400d")
     offset.with_suffix(".new").replace(offset)
-    until_more_published(ringside, ring, 5)
+    let_pass(ringside, ring, 5)
     ringside.run("stop", "--ring", ring)
     grab.wait()
     archive.wait()

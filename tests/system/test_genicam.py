@@ -12,7 +12,8 @@ import numpy as np
 import pytest
 from harness import Process, eventually, ring_path
 from network import private_network, skip_without_aravis
-from pipeline import CAMERA_TIME, MESSAGE, SETTING, Pipeline
+from pipeline import CAMERA_TIME, Pipeline
+from recordings import MESSAGE, SETTING
 
 SIMULATOR = "arv-fake-gv-camera-0.8"
 SOURCE = ["--source", "genicam:127.0.0.1", "--size", "128x64"]

@@ -5,7 +5,7 @@ import signal
 
 import numpy as np
 import pytest
-from facility import check_ledger, grab, ids_of, let_pass, pixels_of, stream_ids_of, watch
+from facility import check_ledger, exported_ids, grab, ids_of, let_pass, pixels_of, watch
 from footage import noise, same
 from harness import eventually
 from pattern import pattern_frame
@@ -127,7 +127,7 @@ def test_cuts_are_recorded_and_exported_stream_by_stream(ringside, compress):
     sides = [pattern_frame(i, 21, 5, depth=16) for i in range(12)]
     same(pixels_of(ringside, f"rec/{top}"), [pattern_frame(i, 32, 16) for i in range(12)])
     same(pixels_of(ringside, f"rec/{side}"), sides)
-    assert stream_ids_of(ringside, f"rec/{side}") == [*range(12)]
+    assert exported_ids(ringside, f"rec/{side}") == [*range(12)]
     ringside.run("wait", "--out", "plain")
     same(pixels_of(ringside, "plain"), sides)
     info = ringside.run("info", "rec", "--json").json
@@ -156,7 +156,7 @@ def test_cameras_are_aligned_by_their_own_clocks(ringside, ring):
     for name, source in ((slow, "every3"), (fast, "every1")):
         ringside.start("grab", "--ring", name, "--source", source, "--min-consumers", 1)
     assert check_ledger(ringside, watchers, "rec", range(4))["dropped"] == 0
-    assert stream_ids_of(ringside, f"rec/{fast}") == [0, 3, 6, 9]
+    assert exported_ids(ringside, f"rec/{fast}") == [0, 3, 6, 9]
     same(pixels_of(ringside, f"rec/{fast}"), pixels_of(ringside, f"rec/{slow}"))
 
 

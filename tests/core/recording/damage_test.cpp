@@ -17,7 +17,7 @@ struct Damage : testing::Test {
   void expect_cut_after(std::uint64_t frames) const {
     const Reader reader(folder);
     ASSERT_EQ(reader.frame_count(), frames);
-    ASSERT_EQ(test::intact_ids(reader), test::ids_from(0, frames));
+    ASSERT_EQ(test::intact_ids(reader), test::sequences(0, frames));
     ASSERT_EQ(reader.verdict().end, std::nullopt);
     ASSERT_FALSE(reader.verdict().complete());
   }
@@ -81,7 +81,7 @@ TEST_F(Damage, AFlippedByteCostsOnlyItsFrame) {
       std::string bytes = whole;
       bytes[at] ^= 0x40;
       test::replace_file(path, bytes);
-      std::vector<std::uint64_t> others = test::ids_from(0, 12);
+      std::vector<std::uint64_t> others = test::sequences(0, 12);
       std::erase(others, at / size);
       const Reader reader(folder);
       ASSERT_EQ(reader.frame_count(), 12U) << path << at;
@@ -104,7 +104,7 @@ TEST_F(Damage, FramesAfterADamagedGapRecordAreStillFound) {
   test::replace_file(other / "index.bin", bytes);
 
   const Reader reader(other);
-  std::vector<std::uint64_t> ids = test::ids_from(0, 500);
+  std::vector<std::uint64_t> ids = test::sequences(0, 500);
   ids.erase(ids.begin() + 190, ids.begin() + 210);
   EXPECT_EQ(test::intact_ids(reader), ids);
   EXPECT_EQ(reader.verdict().damaged_records, 1U);
@@ -116,7 +116,7 @@ TEST_F(Damage, AMissingEarlierSegmentShowsAtOnceAndCostsOnlyItsFrames) {
   test::write_samples(other, 30, {.segment_bytes = 500, .chunk_bytes = 500});
   std::filesystem::remove(other / "pixels-000001.bin");
   const Reader reader(other);
-  std::vector<std::uint64_t> ids = test::ids_from(0, 30);
+  std::vector<std::uint64_t> ids = test::sequences(0, 30);
   ids.erase(ids.begin() + 10, ids.begin() + 20);
   EXPECT_EQ(test::intact_ids(reader), ids);
   EXPECT_EQ(reader.verdict().describe(), "incomplete, 30 frames, 10 lost");
@@ -131,7 +131,7 @@ TEST_F(Damage, ARecordOfALaterVersionIsSkipped) {
   bytes.insert(std::size_t{5} * 128, reinterpret_cast<const char*>(&record), sizeof record);
   test::replace_file(index, bytes);
   EXPECT_TRUE(Reader(folder).verdict().complete());
-  EXPECT_EQ(test::intact_ids(Reader(folder)), test::ids_from(0, 12));
+  EXPECT_EQ(test::intact_ids(Reader(folder)), test::sequences(0, 12));
 }
 
 TEST_F(Damage, ABadManifestIsRefusedInOneSentence) {

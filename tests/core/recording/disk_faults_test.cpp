@@ -52,7 +52,7 @@ TEST_F(DiskFaults, AFailedWriteKeepsEarlierFramesAndRecordsTheRestAsLost) {
   };
   const Verdict verdict = test::write_samples(folder, 100, options);
   const Reader reader(folder);
-  EXPECT_EQ(test::intact_ids(reader), test::ids_from(0, 30));
+  EXPECT_EQ(test::intact_ids(reader), test::sequences(0, 30));
   ASSERT_EQ(reader.gaps().size(), 1U);
   EXPECT_EQ(reader.gaps()[0].cause, GapCause::write_failed);
   EXPECT_EQ(reader.gaps()[0].count, 70U);
@@ -98,7 +98,7 @@ TEST_F(DiskFaults, AFileSystemThatRefusesDirectWritesGetsBufferedOnes) {
   };
   options.disk = std::make_shared<Refusing>();
   EXPECT_TRUE(test::write_samples(folder, 100, options).complete());
-  EXPECT_EQ(test::intact_ids(Reader(folder)), test::ids_from(0, 100));
+  EXPECT_EQ(test::intact_ids(Reader(folder)), test::sequences(0, 100));
 }
 
 }  // namespace

@@ -11,9 +11,9 @@ namespace {
 
 using namespace std::chrono_literals;
 using test::add_sample;
-using test::ids_from;
 using test::intact_ids;
 using test::sample_time;
+using test::sequences;
 using testing::HasSubstr;
 
 struct RoundTrip : testing::Test {
@@ -29,7 +29,7 @@ TEST_F(RoundTrip, FramesComeBackAcrossChunksAndSegments) {
   const Reader reader(folder);
   EXPECT_TRUE(written.complete());
   EXPECT_EQ(reader.verdict().describe(), "complete, 1,000 frames, none lost");
-  EXPECT_EQ(intact_ids(reader), ids_from(0, 1000));
+  EXPECT_EQ(intact_ids(reader), sequences(0, 1000));
   EXPECT_GT(reader.frame(999).storage.segment, 2U);
   EXPECT_THAT(test::error_of([&] { static_cast<void>(reader.frame(1000)); }),
               HasSubstr("no frame 1000"));
@@ -131,12 +131,12 @@ TEST_F(RoundTrip, CompressionIsLosslessAndNeverGrowsAFrame) {
     const auto own = scratch / to_string(format);
     test::write_samples(own, 50, {.compress = true, .chunk_bytes = 20'000}, {64, 31, format});
     const Reader reader(own);
-    EXPECT_EQ(intact_ids(reader), ids_from(0, 50));
+    EXPECT_EQ(intact_ids(reader), sequences(0, 50));
     EXPECT_LT(reader.frame(0).storage.stored_size, 100U);
   }
   test::write_samples(folder, 5, {.compress = true}, {2, 2, PixelFormat::mono8});
   EXPECT_EQ(Reader(folder).frame(4).storage.codec, Codec::none);
-  EXPECT_EQ(intact_ids(Reader(folder)), ids_from(0, 5));
+  EXPECT_EQ(intact_ids(Reader(folder)), sequences(0, 5));
 }
 
 TEST_F(RoundTrip, AGrowingRecordingOpensAndSaysSo) {

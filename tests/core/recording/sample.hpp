@@ -7,6 +7,7 @@
 
 #include "core/recording/reader.hpp"
 #include "core/recording/writer.hpp"
+#include "tests/support/blocks.hpp"
 
 // Small recordings whose every byte follows from a frame's id, and a disk that misbehaves to order.
 namespace ringside::test {
@@ -53,12 +54,6 @@ inline std::vector<std::uint64_t> intact_ids(const recording::Reader& reader) {
     const bool right = std::equal(expected.begin(), expected.end(), &pixels[i * image.size()]);
     ids.push_back(right ? frames[i].stamp.id : UINT64_MAX);
   }
-  return ids;
-}
-
-inline std::vector<std::uint64_t> ids_from(std::uint64_t first, std::uint64_t end) {
-  std::vector<std::uint64_t> ids(end - first);
-  std::iota(ids.begin(), ids.end(), first);
   return ids;
 }
 

@@ -9,8 +9,8 @@ namespace {
 
 using namespace std::chrono_literals;
 using recording::GapCause;
-using test::ids_from;
 using test::intact_ids;
+using test::sequences;
 using testing::HasSubstr;
 
 struct Archiving : test::Stage {
@@ -34,7 +34,7 @@ TEST_F(Archiving, ARingOfTwoSlotsLosesNothing) {
   publish(500);
   producer->ring().finish();
   const auto reader = recorded();
-  EXPECT_EQ(intact_ids(reader), ids_from(0, 500));
+  EXPECT_EQ(intact_ids(reader), sequences(0, 500));
   EXPECT_TRUE(reader.verdict().complete());
   EXPECT_EQ(status().state, ArchiveState::done);
   EXPECT_EQ(consumer->ring().ledger().received, 500U);
@@ -75,7 +75,7 @@ TEST_F(Archiving, AStopKeepsAllThatWasPublishedBeforeIt) {
   consumer->ring().interrupt();
   start();
   const auto reader = recorded();
-  EXPECT_EQ(intact_ids(reader), ids_from(0, 3000));
+  EXPECT_EQ(intact_ids(reader), sequences(0, 3000));
   EXPECT_EQ(reader.verdict().end, End::stopped);
 }
 
@@ -84,7 +84,7 @@ TEST_F(Archiving, DurationCountsFromTheFirstFrame) {
   open(256, Overflow::drop);
   start();
   publish(100);
-  EXPECT_EQ(intact_ids(recorded()), ids_from(0, 25));
+  EXPECT_EQ(intact_ids(recorded()), sequences(0, 25));
 }
 
 TEST_F(Archiving, AShortShotSaysHowManyCame) {
@@ -113,7 +113,7 @@ TEST_F(Archiving, ABurstFourTimesFasterThanTheDiskIsRecordedWhole) {
   publish(1000);
   producer->ring().finish();
   const auto reader = recorded();
-  EXPECT_EQ(intact_ids(reader), ids_from(0, 1000));
+  EXPECT_EQ(intact_ids(reader), sequences(0, 1000));
   EXPECT_TRUE(reader.verdict().complete());
   EXPECT_GE(outcome.elapsed, 4 * 1000 * period);
 }
@@ -128,7 +128,7 @@ TEST_F(Archiving, AFailedWriteEndsTheRecordingWithItsSentence) {
   publish(100);
   start();
   const auto reader = recorded();
-  EXPECT_EQ(intact_ids(reader), ids_from(0, 20));
+  EXPECT_EQ(intact_ids(reader), sequences(0, 20));
   EXPECT_EQ(status().state, ArchiveState::failed);
   EXPECT_THAT(status().error, HasSubstr("input/output error"));
   EXPECT_EQ(outcome.missed, reader.verdict().missing);

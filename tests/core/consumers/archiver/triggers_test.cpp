@@ -19,7 +19,7 @@ struct Shot : test::Stage {
 
   void expect_frames(std::uint64_t first, std::uint64_t end) {
     const auto reader = recorded();
-    EXPECT_EQ(test::intact_ids(reader), test::ids_from(first, end));
+    EXPECT_EQ(test::intact_ids(reader), test::sequences(first, end));
     EXPECT_TRUE(reader.verdict().complete()) << reader.verdict().describe();
   }
 };
@@ -75,7 +75,7 @@ TEST_F(Shot, CountsOnlyTheLossesInsideItsWindow) {
   drop(30);  // 60 to 89
   publish(10);
   fire_at(45);
-  EXPECT_EQ(test::intact_ids(recorded()), test::ids_from(40, 60));
+  EXPECT_EQ(test::intact_ids(recorded()), test::sequences(40, 60));
   EXPECT_EQ(outcome.dropped, 10U);
 }
 
@@ -91,7 +91,7 @@ TEST_F(Shot, SaysWhatHadLeftTheRingWhenTheTriggerCame) {
   ASSERT_EQ(reader.gaps().size(), 1U);
   EXPECT_EQ(reader.gaps()[0].cause, recording::GapCause::expired);
   EXPECT_EQ(reader.gaps()[0].count + reader.frame_count(), 30U);
-  EXPECT_EQ(test::intact_ids(reader), test::ids_from(390 + reader.gaps()[0].count, 420));
+  EXPECT_EQ(test::intact_ids(reader), test::sequences(390 + reader.gaps()[0].count, 420));
 }
 
 TEST_F(Shot, ARingThatIsTooShortIsRefusedWithASlotCountThatDoes) {
@@ -183,7 +183,7 @@ TEST_F(Shot, SaveKeepsAllThatAnEndedRingHolds) {
   producer->ring().finish();
   const std::uint64_t oldest = ring.snapshot().oldest;
   const ArchiveResult saved = save_history(ring, {}, recording::Folder::claim(folder), {});
-  std::vector<std::uint64_t> ids = test::ids_from(oldest, 200);
+  std::vector<std::uint64_t> ids = test::sequences(oldest, 200);
   std::erase_if(ids, [](std::uint64_t id) { return id >= 180 && id < 183; });
   EXPECT_EQ(test::intact_ids(recording::Reader(folder)), ids);
   EXPECT_EQ(saved.dropped, 5U);
