@@ -222,22 +222,22 @@ Sample send_from_sync(const Trial& trial) {
 
 std::vector<Experiment> readings_experiments() {
   using enum Target::Kind;
-  return {{.name = "regions",
-           .title = "Minimum, maximum and mean of sixteen polygons on 640x512 Mono16",
-           .columns = {Metric::p50, Metric::p99, Metric::allocations},
-           .cases = {{"Ringside", [](const Trial& trial) { return measure_ours(trial, false); }},
-                     {"despeckled", [](const Trial& trial) { return measure_ours(trial, true); }},
-                     {"OpenCV", measure_with_opencv}},
-           .targets = {{"Ringside", Metric::p50, ratio_at_most, 0.125, "OpenCV"},
-                       {"despeckled", Metric::p50, ratio_at_most, 2, "Ringside"}},
-           .usual = false},
-          {.name = "datagram",
-           .title = "From a commit to its datagram, with sixteen regions on 200x200 at 6815 fps",
-           .columns = {Metric::p50, Metric::p99, Metric::max, Metric::allocations, Metric::messages,
-                       Metric::lost},
-           .cases = {{"sync", send_from_sync}, {"bare send", send_bare}},
-           .targets = {{"sync", Metric::p50, at_most, 1e9 / fast_rate_hz / 3}},
-           .usual = false}};
+  return {
+      {.name = "regions",
+       .title = "Minimum, maximum and mean of sixteen polygons on 640x512 Mono16",
+       .columns = {Metric::p50, Metric::p99, Metric::allocations},
+       .cases = {{"Ringside", [](const Trial& trial) { return measure_ours(trial, false); }},
+                 {"despeckled", [](const Trial& trial) { return measure_ours(trial, true); }},
+                 {"OpenCV", measure_with_opencv}},
+       .targets = {{"Ringside", Metric::p50, ratio_at_most, 0.125, "OpenCV"},
+                   {"despeckled", Metric::p50, ratio_at_most, 2, "Ringside"}},
+       .usual = false},
+      {.name = "datagram",
+       .title = "From a commit to its datagram, with sixteen regions on 200x200 at 6815 fps",
+       .columns = {Metric::p50, Metric::p99, Metric::max, Metric::allocations, Metric::messages},
+       .cases = {{"sync", send_from_sync}, {"bare send", send_bare}},
+       .targets = {{"sync", Metric::p50, at_most, 1e9 / fast_rate_hz / 3}},
+       .usual = false}};
 }
 
 }  // namespace ringside::bench

@@ -42,6 +42,12 @@ def test_every_transport_delivers_every_message(ringside, experiment, case, coun
     assert not rings_of(bench)
 
 
+def test_the_datagrams_table_has_one_column_of_losses(ringside):
+    bench = ringside.run("bench", "datagram", "--runs", 1, "--frames", 20, status=None)
+    (heading,) = (line for line in bench.stdout.splitlines() if line.startswith("case"))
+    assert heading.split()[-3:] == ["allocations", "messages", "lost"]
+
+
 def test_the_page_has_its_plots_and_loads_nothing(ringside):
     words = ("latency", "allocation", "--runs", 2, "--frames", 200, "--report", "bench.html")
     bench = ringside.run("bench", *words, "--json")
