@@ -48,6 +48,26 @@ def test_fits_scale_blanks_and_rate(clips, path):
     assert np.isnan(clip.frames[1, 2, 3]) and clip.rate_hz == 250
 
 
+@pytest.mark.parametrize(("dtype", "replayed"), [("i2", -32768), ("u2", 0)])
+def test_fits_blank_among_integers_is_warned_of(clips, path, dtype, replayed):
+    frames = noise((2, 7, 9), dtype)
+    frames[1, 2, 3] = replayed
+    for kind in (fits.ImageHDU, fits.CompImageHDU):
+        units = [kind(frames.copy(), name="SCI") for _ in range(3)]
+        for unit in units[1:]:
+            unit.header["BLANK"] = -32768
+        save(path, fits.PrimaryHDU(), *units)
+        clip = clips.read(path, warning=f"with BLANK, and any such are replayed as {replayed}:")
+        same(clip.frames, np.concatenate([frames] * 3))
+
+
+def test_fits_floats_in_compressed_tiles_keep_their_nans(clips, path):
+    frames = noise((2, 40, 50), "f4")
+    frames[1, 2, 3] = np.nan
+    save(path, fits.PrimaryHDU(), fits.CompImageHDU(frames))
+    same(clips.read(path).frames, fits.getdata(path))
+
+
 def test_fits_extensions_are_frames_only_if_they_are_alike(clips, path):
     table = fits.BinTableHDU.from_columns([fits.Column("a", "E", array=[1.0])])
     frames = [fits.ImageHDU(frame, name=f"FRAME{n}") for n, frame in enumerate(FRAMES)]

@@ -35,6 +35,22 @@ def save(path, array, name="data", attributes=None, **options):
         file.create_dataset(name, data=array, **options).attrs.update(attributes or {})
 
 
+@pytest.mark.parametrize(
+    ("attributes", "warning"),
+    [
+        ({"scale_factor": np.float32([0.01]), "add_offset": [273.15]}, "0.01 and offset = 273.15"),
+        ({"scale_factor": 2}, "gain = 2 and offset = 0"),
+        ({"add_offset": -5.0}, "gain = 1 and offset = -5"),
+        ({"_FillValue": np.uint16([65535])}, "_FillValue, and any such are replayed as 65535:"),
+        ({"missing_value": 0}, "missing_value, and any such are replayed as 0:"),
+        ({"scale_factor": 1.0, "add_offset": 0.0, "_FillValue": np.nan}, None),
+    ],
+)
+def test_netcdf_packing_is_not_applied_but_warned_of(clips, path, attributes, warning):
+    save(path, FRAMES, attributes=attributes)
+    same(clips.read(path, warning=warning).frames, FRAMES)
+
+
 @pytest.mark.parametrize("name", FILTERS)
 def test_detectors_filters_need_no_plug_in(clips, path, name):
     for dtype in ("u1", "u2", "i4", "f8"):

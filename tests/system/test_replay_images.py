@@ -3,6 +3,7 @@
 import os
 import struct
 
+import makers
 import numpy as np
 import pytest
 import tifffile
@@ -82,6 +83,8 @@ def test_false_size_is_refused_before_decoding(clips, tmp_path):
         ["Img-0002.tif", "Img-0001.tif", "Img0000.tif", "Img0001.tif"],
         ["s--2.png", "s--1.png", "s-0.png", "s-1.png"],
         ["s-1.png", "s-2.png", "s-9.png", "s-10.png"],
+        ["s-000.png", "s-001.png", "s-002.png", "s-003.png"],
+        ["Img_-00004.png", "Img_-00003.png", "Img_-00002.png", "Img_-00001.png"],
         ["t=-1.5.png", "t=-0.25.png", "t=+0.125.png", "t=+1.png"],
         ["t_0,25ms.png", "t_0,5ms.png", "t_1ms.png", "t_1,125ms.png"],
         ["t_9.5e-04.png", "t_1.0e-03.png", "t_2.5e-03.png", "t_1.0e-02.png"],
@@ -92,6 +95,18 @@ def test_false_size_is_refused_before_decoding(clips, tmp_path):
 def test_folder_is_in_natural_order(clips, tmp_path, names):
     save_all(tmp_path, names)
     same(clips.read(tmp_path).frames, FRAMES)
+
+
+@pytest.mark.parametrize("stem", ["Img", "shot12"])
+def test_hyphen_that_may_be_a_minus_is_warned_of_unless_a_header_tells(clips, tmp_path, stem):
+    save_all(tmp_path, [f"{stem}{number:06}.tif" for number in range(-4, 0)])
+    words = f'from "{stem}-00001.tif" to "{stem}-00004.tif", which is backwards if'
+    same(clips.read(tmp_path, warning=words).frames, FRAMES[::-1])
+    header = makers.cih(FRAMES, 8).replace("MRaw", "TIFF")
+    (tmp_path / "a.cih").write_text(header)
+    same(clips.read(tmp_path).frames, FRAMES)
+    (tmp_path / "a.cih").write_text(header.replace("Start Frame : -4", "Start Frame : 1"))
+    same(clips.read(tmp_path).frames, FRAMES[::-1])
 
 
 def test_stray_files_are_not_frames(clips, tmp_path):

@@ -56,4 +56,11 @@ void note_time_last(std::string_view name, const ClipOptions& options) {
                             name));
 }
 
+void note_blanks(std::string_view name, std::string_view key, double value,
+                 const ClipOptions& options) {
+  warn(options, fmt::format("{} marks pixels that have no value with {}, and any such are replayed "
+                            "as {}: mask them, or save it as floats with NaN in their place",
+                            name, key, value));
+}
+
 }  // namespace ringside::files

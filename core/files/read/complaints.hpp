@@ -29,4 +29,8 @@ void note_cut(std::string_view name, std::uint64_t held, const ClipOptions& opti
 /// For a file that says that time is its last axis, where frames are always taken along the first.
 void note_time_last(std::string_view name, const ClipOptions& options);
 
+/// For a file whose `key` names a number that stands for no value, which is replayed as `value`.
+void note_blanks(std::string_view name, std::string_view key, double value,
+                 const ClipOptions& options);
+
 }  // namespace ringside::files

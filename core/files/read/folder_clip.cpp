@@ -91,9 +91,11 @@ ClipPointer open_as_one_set(const std::vector<std::filesystem::path>& files,
 ClipPointer open_folder(const std::filesystem::path& folder, const ClipOptions& options) {
   std::optional<Sidecar> sidecar = sidecar_of(folder, options);
   // Names cannot show that "shot-0003" is frame -3 if no frame follows the trigger.
-  const bool all_before_trigger =
-      sidecar &&
-      sidecar->timing.first_number + static_cast<double>(sidecar->timing.info.frames) <= 0;
+  std::optional<bool> all_before_trigger;
+  if (sidecar) {
+    all_before_trigger =
+        sidecar->timing.first_number + static_cast<double>(sidecar->timing.info.frames) <= 0;
+  }
   const auto files = frame_files_in(folder, all_before_trigger, options);
   if (ClipPointer set = open_as_one_set(files, options)) return set;
   return with_sidecar(std::make_unique<FolderClip>(files, options), std::move(sidecar), options);

@@ -162,12 +162,25 @@ void warn_of_several_series(const std::vector<const ListedFile*>& frames, const 
                             folder, in_quotes(first.name), in_quotes((*other)->name)));
 }
 
+/// A camera's frames -12 to -1 have the names of anyone else's 1 to 12, in the reverse order.
+void warn_of_doubtful_sign(const std::vector<const ListedFile*>& frames, const std::string& folder,
+                           const ClipOptions& options) {
+  const auto in_doubt = [](const ListedFile* file) { return file->read.may_be_negative; };
+  if (frames.size() < 2 || !std::ranges::all_of(frames, in_doubt)) return;
+  warn(options,
+       fmt::format("{} is replayed from {} to {}, which is backwards if the hyphen is a minus: "
+                   "for frames from before a trigger, put an underscore before it, or add the "
+                   "camera's .chd or .cih",
+                   folder, in_quotes(frames.front()->name), in_quotes(frames.back()->name)));
+}
+
 }  // namespace
 
 std::vector<std::filesystem::path> frame_files_in(const std::filesystem::path& folder,
-                                                  bool last_is_signed, const ClipOptions& options) {
+                                                  std::optional<bool> last_is_signed,
+                                                  const ClipOptions& options) {
   std::vector<ListedFile> files = list_files(folder);
-  put_in_order(files, last_is_signed);
+  put_in_order(files, last_is_signed.value_or(false));
   const FrameFamily family(files);
   std::vector<const ListedFile*> frames;
   std::vector<std::string_view> strays;
@@ -195,6 +208,7 @@ std::vector<std::filesystem::path> frame_files_in(const std::filesystem::path& f
                               in_quotes(strays[0]), more, name));
   }
   warn_of_several_series(frames, name, options);
+  if (!last_is_signed) warn_of_doubtful_sign(frames, name, options);
   std::vector<std::filesystem::path> paths;
   paths.reserve(frames.size());
   for (const ListedFile* file : frames) paths.push_back(folder / file->name);

@@ -147,6 +147,13 @@ std::vector<FrameName> read_frame_names(std::span<const std::string> stems, bool
       names[index].pieces.push_back(
           piece_of(numbers[place], places[place], last_is_signed && place + 2 == numbers.size()));
     }
+    if (numbers.size() < 2) continue;
+    // Fewer digits are those of a date, or of a counter that no camera has padded.
+    constexpr std::size_t counter_digits = 3;
+    const std::size_t last = numbers.size() - 2;
+    names[index].may_be_negative = numbers[last].hyphens != 0 &&
+                                   numbers[last].whole.size() >= counter_digits &&
+                                   names[index].pieces[last].value > 0;
   }
   return names;
 }

@@ -23,6 +23,8 @@ struct FrameName {
 
   std::string series;         ///< The name in lower case, with "/" for each number and its sign.
   std::vector<Piece> pieces;  ///< These sort in the frames' order.
+  /// Its last number is a counter that was read as positive, though its hyphen could be a minus.
+  bool may_be_negative = false;
 };
 
 /// Reads names together, since only the others tell a minus from a hyphen, and a decimal point from

@@ -41,7 +41,7 @@ struct FitsImages {
   std::string name{};
   StoredImage image{};
   int memory_type = 0;
-  bool has_blanks = false;
+  std::optional<double> blank{};  ///< What a pixel that has no value comes out as, once scaled.
   std::uint64_t frames = 1;
   std::uint64_t first_frame = 0;
 };
@@ -62,6 +62,11 @@ class FitsClip final : public FileClip {
     select(units_[0]);
     describe();
     note_conversion(name_, units_[0].image.sample, options);
+    for (const FitsImages& unit : units_) {
+      if (!unit.blank || unit.image.sample.kind == StoredSample::Kind::real) continue;
+      note_blanks(name_, "BLANK", *unit.blank, options);
+      break;
+    }
   }
 
   ClipFrame read(std::uint64_t index, std::span<std::byte> pixels) override {
@@ -74,12 +79,12 @@ class FitsClip final : public FileClip {
     int status = 0;
     const std::uint64_t first_sample = ((index - unit.first_frame) * samples) + 1;
     int any_blank = 0;
-    // A scaled integer that is marked as blank has no value.
+    // Only floats can say that a pixel has no value.
     float no_float = NAN;
     double no_double = NAN;
     void* blank = nullptr;
-    if (unit.has_blanks && unit.memory_type == TFLOAT) blank = &no_float;
-    if (unit.has_blanks && unit.memory_type == TDOUBLE) blank = &no_double;
+    if (unit.blank && unit.memory_type == TFLOAT) blank = &no_float;
+    if (unit.blank && unit.memory_type == TDOUBLE) blank = &no_double;
     fits_read_img(file_.get(), unit.memory_type, static_cast<LONGLONG>(first_sample),
                   static_cast<LONGLONG>(samples), blank, plain ? pixels.data() : wide_.data(),
                   &any_blank, &status);
@@ -118,6 +123,15 @@ class FitsClip final : public FileClip {
     return value.data();
   }
 
+  /// Compressed tiles have a keyword of their own, also for a float's NaN.
+  [[nodiscard]] std::optional<double> scaled_blank() const {
+    const std::string tiles = keyword("ZBLANK");
+    const std::optional<double> stored = number_in(tiles.empty() ? keyword("BLANK") : tiles);
+    if (!stored) return std::nullopt;
+    return (*stored * number_in(keyword("BSCALE")).value_or(1)) +
+           number_in(keyword("BZERO")).value_or(0);
+  }
+
   /// Those of the current unit, if it has any.
   [[nodiscard]] std::optional<FitsImages> images_of(int unit) const {
     int status = 0;
@@ -138,7 +152,7 @@ class FitsClip final : public FileClip {
                                 .height = static_cast<std::uint64_t>(used[1]),
                                 .sample = known->sample},
                       .memory_type = known->memory,
-                      .has_blanks = !keyword("BLANK").empty()};
+                      .blank = scaled_blank()};
     for (const LONGLONG length : used.subspan(2)) {
       if (__builtin_mul_overflow(images.frames, length, &images.frames)) images.frames = UINT64_MAX;
     }

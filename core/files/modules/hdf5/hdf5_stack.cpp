@@ -1,11 +1,31 @@
 #include "core/files/modules/hdf5/hdf5_stack.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/base/units.hpp"
 #include "core/files/read/complaints.hpp"
 
 namespace ringside::files {
+namespace {
+
+/// NetCDF's conventions give the stored numbers another meaning, which frames do not carry.
+void note_netcdf_packing(const Hdf5Object& stack, const ClipOptions& options) {
+  const double scale = stack.number("scale_factor").value_or(1);
+  const double offset = stack.number("add_offset").value_or(0);
+  if (scale != 1 || offset != 0) {
+    warn(options,
+         fmt::format("{} is replayed as stored, without its scale_factor and add_offset: "
+                     "to measure its values, calibrate with gain = {:.7g} and offset = {:.7g}",
+                     stack.name(), scale, offset));
+  }
+  for (const char* key : {"_FillValue", "missing_value"}) {
+    const std::optional<double> blank = stack.number(key);
+    if (blank && !std::isnan(*blank)) return note_blanks(stack.name(), key, *blank, options);
+  }
+}
+
+}  // namespace
 
 Hdf5Stack::Hdf5Stack(const Hdf5Object& stack, const ClipOptions& options) : name_(stack.name()) {
   const Hdf5Object found = stack.resolved();
@@ -18,6 +38,7 @@ Hdf5Stack::Hdf5Stack(const Hdf5Object& stack, const ClipOptions& options) : name
   info_.image = shape_.image.layout(name_);
   info_.frames = frames_to_replay(name_, shape_.frames, shape_.frames, options);
   leave_out_unwritten(options);
+  note_netcdf_packing(found, options);
 }
 
 ClipFrame Hdf5Stack::read(std::uint64_t index, std::span<std::byte> pixels) {
