@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "core/base/errors.hpp"
 #include "core/base/text.hpp"
@@ -121,6 +122,14 @@ std::optional<PixelFormat> format_for(Sample sample, unsigned channels) noexcept
     }
   }
   return std::nullopt;
+}
+
+std::optional<std::pair<double, double>> range_of(const FormatTraits& traits) noexcept {
+  using enum Sample;
+  if (traits.sample == f32 || traits.sample == f64) return {};
+  const bool is_signed = traits.sample == i8 || traits.sample == i16 || traits.sample == i32;
+  const double low = is_signed ? -std::ldexp(1, traits.depth - 1) : 0;
+  return std::pair(low, low + std::ldexp(1, traits.depth) - 1);
 }
 
 std::size_t sample_bytes(Sample sample) noexcept {

@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 #include <string_view>
+#include <utility>
 
 #include "ringside/image.hpp"
 
@@ -36,6 +37,9 @@ struct FormatTraits {
 /// The plain mono, RGB or RGBa format for such samples, if there is one.
 [[nodiscard]] std::optional<PixelFormat> format_for(Sample sample, unsigned channels) noexcept;
 [[nodiscard]] std::size_t sample_bytes(Sample sample) noexcept;
+/// The lowest and the highest value of a sample; nothing for floats.
+[[nodiscard]] std::optional<std::pair<double, double>> range_of(
+    const FormatTraits& traits) noexcept;
 
 /// The size of the image as a C-order array of (height, width, channels) whole samples.
 [[nodiscard]] std::size_t unpacked_size(const ImageLayout& image);

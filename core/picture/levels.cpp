@@ -7,16 +7,13 @@
 namespace ringside::picture {
 
 std::optional<double> ceiling_of(const frame::FormatTraits& traits) {
-  const bool real = traits.sample == frame::Sample::f32 || traits.sample == frame::Sample::f64;
-  return real ? std::nullopt : std::optional(full_levels(traits).high);
+  const auto range = frame::range_of(traits);
+  return range ? std::optional(range->second) : std::nullopt;
 }
 
 Levels full_levels(const frame::FormatTraits& traits) {
-  using enum frame::Sample;
-  if (traits.sample == f32 || traits.sample == f64) return {.low = 0, .high = 1};
-  const bool is_signed = traits.sample == i8 || traits.sample == i16 || traits.sample == i32;
-  const double low = is_signed ? -std::ldexp(1, traits.depth - 1) : 0;
-  return {.low = low, .high = low + std::ldexp(1, traits.depth) - 1};
+  const auto [low, high] = frame::range_of(traits).value_or(std::pair(0.0, 1.0));
+  return {low, high};
 }
 
 void gather_values(const readings::Samples& samples, const Roi& region,

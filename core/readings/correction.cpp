@@ -137,4 +137,27 @@ void Correction::convert(std::span<double> values) const noexcept {
   }
 }
 
+Reach Correction::reach(Reach counts) const {
+  Reach levelled = runs_.empty() ? counts : Reach{counts.most, counts.least};
+  for (const Run& run : runs_) {
+    for (std::size_t at = grid_.offset_of(run), end = at + run.count; at < end; ++at) {
+      const double dark = calibration_.dark ? calibration_.dark->image->values[at] : 0;
+      const double flat = flat_.empty() ? 1 : flat_[at];
+      levelled = {std::min(levelled.least, (counts.least - dark) / flat),
+                  std::max(levelled.most, (counts.most - dark) / flat)};
+    }
+  }
+  std::vector<double> corners{levelled.least, levelled.most};
+  if (calibration_.table) {
+    std::ranges::copy_if(
+        calibration_.table->counts, std::back_inserter(corners),
+        [&](double count) { return count > levelled.least && count < levelled.most; });
+    for (double& corner : corners) corner = calibration_.table->convert(corner);
+  } else {
+    convert(corners);
+  }
+  const auto [least, most] = std::ranges::minmax(corners);
+  return {least, most};
+}
+
 }  // namespace ringside::readings

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <span>
 #include <vector>
 
@@ -7,6 +8,12 @@
 #include "core/readings/samples.hpp"
 
 namespace ringside::readings {
+
+/// No value lies outside these.
+struct Reach {
+  double least = -std::numeric_limits<double>::infinity();
+  double most = std::numeric_limits<double>::infinity();
+};
 
 /// Applies a calibration to the pixels of one picture. A colour pixel is the mean of its channels.
 class Correction {
@@ -32,6 +39,8 @@ class Correction {
   [[nodiscard]] const double* levelled() const noexcept { return levelled_.data(); }
   /// From levelled counts to the unit, in place.
   void convert(std::span<double> values) const noexcept;
+  /// In the unit, of pixels that reach so far in counts. Call it after `settle`.
+  [[nodiscard]] Reach reach(Reach counts) const;
 
  private:
   void check_size(const ImageInput& input) const;

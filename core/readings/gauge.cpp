@@ -38,6 +38,29 @@ std::uint64_t Gauge::add(const Region& region, std::size_t first_value) {
   return static_cast<std::uint64_t>(parts_.emplace_back(std::move(part)).pixels);
 }
 
+std::optional<Reach> Gauge::reach_of(std::size_t value) const {
+  const auto part = std::ranges::find_if(parts_, [value](const Part& each) {
+    return value >= each.first_value && value < each.first_value + each.quantities.size();
+  });
+  if (part == parts_.end()) return {};
+  const auto counts = frame::range_of(frame::traits_of(image_.format));
+  const Reach pixel = correction_.reach(counts ? Reach{counts->first, counts->second} : Reach{});
+  const double side = calibration().pixel_size;
+  switch (part->quantities[value - part->first_value]) {
+    case Quantity::sum:
+      return Reach{pixel.least * part->pixels, pixel.most * part->pixels};
+    case Quantity::std:
+      return Reach{0, (pixel.most - pixel.least) / 2};
+    case Quantity::area:
+      return Reach{0, pixel.most > part->threshold ? part->pixels * side * side : 0};
+    case Quantity::x:
+    case Quantity::y:
+      return Reach{};  // Negative values can put a centroid anywhere.
+    default:
+      return pixel;
+  }
+}
+
 Moments Gauge::from_counts(const Part& part, const CountTotals& counts,
                            const Samples& samples) const noexcept {
   const void* const pixels = samples.data;

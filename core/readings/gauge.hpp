@@ -23,6 +23,9 @@ class Gauge {
   [[nodiscard]] const Calibration& calibration() const noexcept {
     return correction_.calibration();
   }
+  /// Of one of its readings, by its place among the values. Call it after `settle`.
+  [[nodiscard]] std::optional<Reach> reach_of(std::size_t value) const;
+
   void measure(std::span<const std::byte> pixels, std::span<double> values);
 
  private:

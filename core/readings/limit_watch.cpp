@@ -22,22 +22,36 @@ void LimitWatch::set_limits(std::vector<status::Limit> limits) {
   const std::vector<std::string> earlier = keys_of(limits_);
   const std::vector<std::string> keys = keys_of(limits);
   LimitWatch next;
-  next.in_a_row_.resize(limits.size());
-  for (std::size_t index = 0; index < limits.size(); ++index) {
-    if (limits[index].latch) next.latching_ |= bit(index);
+  next.limits_ = std::move(limits);
+  next.in_a_row_.resize(keys.size());
+  for (std::size_t index = 0; index < keys.size(); ++index) {
+    const bool latches = next.limits_[index].latch;
+    if (latches) next.latching_ |= bit(index);
     const auto found = std::ranges::find(earlier, keys[index]);
     if (found == earlier.end()) continue;
     const auto was = static_cast<std::size_t>(found - earlier.begin());
     next.in_a_row_[index] = in_a_row_[was];
-    if ((tripped_ & bit(was)) != 0) next.tripped_ |= bit(index);
+    if ((tripped_ & bit(was)) == 0) continue;
+    next.tripped_ |= bit(index);
+    if (latches) next.latch_at(index, limits_[was].as_tripped().value);
   }
-  next.limits_ = std::move(limits);
   *this = std::move(next);
+}
+
+void LimitWatch::latch_at(std::size_t index, std::optional<double> bound) noexcept {
+  tripped_ = bound ? tripped_ | bit(index) : tripped_ & ~bit(index);
+  limits_[index].latched_at = bound == limits_[index].value ? std::nullopt : bound;
+}
+
+void LimitWatch::set_latched(std::span<const std::optional<double>> bounds) noexcept {
+  for (std::size_t index = 0; index < limits_.size(); ++index) {
+    if (limits_[index].latch) latch_at(index, bounds[index]);
+  }
 }
 
 void LimitWatch::reset(std::uint64_t mask) noexcept {
   for (std::size_t index = 0; index < limits_.size(); ++index) {
-    if (in_a_row_[index] == 0) tripped_ &= ~(mask & latching_ & bit(index));
+    if (in_a_row_[index] == 0 && (mask & latching_ & bit(index)) != 0) latch_at(index, {});
   }
 }
 

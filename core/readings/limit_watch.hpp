@@ -11,7 +11,7 @@ namespace ringside::readings {
 /// Follows limits from frame to frame. Bit `n` of a mask stands for limit `n`.
 class LimitWatch {
  public:
-  /// A limit with the key of an earlier one keeps its count and its trip.
+  /// A limit with the key of an earlier one keeps its count and its trip, with its bound.
   void set_limits(std::vector<status::Limit> limits);
 
   /// Takes each limit's reading, and returns those that trip now. A reading that is missing
@@ -19,9 +19,8 @@ class LimitWatch {
   std::uint64_t see(std::span<const double> readings) noexcept;
   /// Clears those latches, but for any whose last reading was still beyond its limit.
   void reset(std::uint64_t mask) noexcept;
-  void set_latched(std::uint64_t mask) noexcept {
-    tripped_ = (tripped_ & ~latching_) | (mask & latching_);
-  }
+  /// For each limit, the bound at which its latch has tripped, if it has.
+  void set_latched(std::span<const std::optional<double>> bounds) noexcept;
 
   [[nodiscard]] const std::vector<status::Limit>& limits() const noexcept { return limits_; }
   [[nodiscard]] std::uint64_t tripped() const noexcept { return tripped_; }
@@ -31,6 +30,8 @@ class LimitWatch {
   }
 
  private:
+  void latch_at(std::size_t index, std::optional<double> bound) noexcept;
+
   std::vector<status::Limit> limits_;
   std::vector<std::uint64_t> in_a_row_;
   std::uint64_t latching_ = 0;

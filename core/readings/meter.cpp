@@ -79,8 +79,21 @@ Meter::Meter(const Regions& regions, const StreamInfo& stream)
     if (const auto column = set_.column_of(limit.reading)) {
       limit.unit = set_.readings[*column].unit;
       if (tables[*column] != nullptr) check_reach(limit, *tables[*column]);
+      warn_if_out_of_reach(limit, *column);
     }
     set_.limits.push_back(static_cast<const status::Limit&>(limit));
+  }
+}
+
+void Meter::warn_if_out_of_reach(const PlacedLimit& limit, std::size_t column) {
+  for (const auto& [name, plane] : planes_) {
+    const std::optional<Reach> reach = plane.gauge.reach_of(column);
+    if (!reach || limit.is_exceeded_by(reach->least) || limit.is_exceeded_by(reach->most)) continue;
+    warnings_.push_back(
+        fmt::format("{}: {} can never trip, as that reading stays from {} to {}: check the bound, "
+                    "the calibration and the pixel format",
+                    limit.place, limit.describe(), status::format_reading(reach->least, ""),
+                    status::format_reading(reach->most, limit.unit)));
   }
 }
 

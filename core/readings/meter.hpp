@@ -16,6 +16,8 @@ class Meter {
 
   /// Its `measurer` is empty.
   [[nodiscard]] const status::ReadingSet& set() const noexcept { return set_; }
+  /// A sentence for each limit that no frame of this stream can trip.
+  [[nodiscard]] const std::vector<std::string>& warnings() const noexcept { return warnings_; }
   /// `pixels` are a frame's, or a whole cut's. `values` has room for every reading.
   void measure(std::span<const std::byte> pixels, std::span<double> values);
 
@@ -31,7 +33,10 @@ class Meter {
   [[nodiscard]] Gauge& gauge_for(const Region& region, const Regions& regions,
                                  const StreamInfo& stream);
 
+  void warn_if_out_of_reach(const PlacedLimit& limit, std::size_t column);
+
   status::ReadingSet set_;
+  std::vector<std::string> warnings_;
   std::map<std::string, Plane> planes_;
 };
 

@@ -76,14 +76,9 @@ std::vector<Quantity> quantities_in(const TomlValue& value) {
 }
 
 void read_pixel_size(const TomlValue& value, Calibration& calibration) {
-  const std::string text(value.scalar());
-  try {
-    const PixelSize size = PixelSize::parse(text);
-    calibration.pixel_size = size.length;
-    calibration.length_unit = size.unit;
-  } catch (const Error& error) {
-    throw value.error(error.what());
-  }
+  const PixelSize size = value.parsed(PixelSize::parse);
+  calibration.pixel_size = size.length;
+  calibration.length_unit = size.unit;
 }
 
 class RegionsParser {
@@ -147,7 +142,10 @@ class RegionsParser {
       throw table.error("a table replaces gain and offset: give the one or the others");
     }
     if (made.gain == 0) throw table.error("a gain of 0 would hide every pixel: give the real one");
-    if (made.unit.size() > 32) throw table.error("the unit is too long: keep it to 32 bytes");
+    if (made.unit.size() > status::longest_unit) {
+      throw table.error(
+          fmt::format("the unit is too long: keep it to {} bytes", status::longest_unit));
+    }
     if (std::ranges::count(regions_.calibrations, made.plane, &Calibration::plane) != 0) {
       throw table.error("this is a second calibration of the same picture: give each its plane");
     }

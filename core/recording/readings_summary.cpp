@@ -20,8 +20,8 @@ class TripFinder {
   explicit TripFinder(const StoredReadings& stored) {
     for (const auto& [number, set] : stored.sets()) {
       for (const status::Limit& limit : set.limits) {
-        Track& track = tracks_[set.measurer + "\n" + limit.describe()];
-        track.limit = limit;
+        Track& track = tracks_[set.measurer + "\n" + limit.as_tripped().describe()];
+        track.limit = limit.as_tripped();
         tracks_of_[&set].push_back(&track);
       }
     }

@@ -50,7 +50,7 @@ class RingCheck {
       add(Kind::missing, "its archiver died while it was armed: arm again");
     }
     for (const auto& [measurer, limit, tripped] : own.readings.limits) {
-      if (tripped) add(Kind::limit, limit.describe() + " has tripped");
+      if (tripped) add(Kind::limit, limit.as_tripped().describe() + " has tripped");
     }
   }
 

@@ -63,9 +63,13 @@ std::vector<std::string> LatestReadings::lines() const {
   }
   std::vector<std::string> lines = align_table(rows, 1);
   for (const LimitState& each : limits) {
-    const char* tripped = each.limit.latch ? "TRIPPED, until `ringside reset`" : "TRIPPED";
+    const Limit& limit = each.limit;
+    std::string state = "TRIPPED";
+    if (limit.latched_at)
+      state += " at its earlier bound of " + format_reading(*limit.latched_at, limit.unit);
+    if (limit.latch) state += ", until `ringside reset`";
     lines.push_back(
-        fmt::format("limit {}: {}", each.limit.describe(), each.tripped ? tripped : "not tripped"));
+        fmt::format("limit {}: {}", limit.describe(), each.tripped ? state : "not tripped"));
   }
   return lines;
 }

@@ -20,8 +20,9 @@ status::ReadingSet checked_set(std::string measurer, std::vector<ReadingInfo> re
     if (!names.insert(reading.name).second) {
       throw bad_input("two readings are called {}: rename one", in_quotes(reading.name));
     }
-    if (reading.unit.size() > 32) {
-      throw bad_input("the unit of {} is too long: keep it to 32 bytes", in_quotes(reading.name));
+    if (reading.unit.size() > status::longest_unit) {
+      throw bad_input("the unit of {} is too long: keep it to {} bytes", in_quotes(reading.name),
+                      status::longest_unit);
     }
   }
   return {.measurer = std::move(measurer), .readings = std::move(readings)};

@@ -15,6 +15,10 @@ std::string Limit::describe() const {
   return fmt::format("{} {} {}", reading, above ? "above" : "below", format_reading(value, unit));
 }
 
+Limit Limit::as_tripped() const {
+  return {reading, above, latched_at.value_or(value), frames, latch, unit};
+}
+
 std::string ReadingSet::to_json() const {
   nlohmann::json json{{"measurer", measurer}, {"readings", nlohmann::json::array()}};
   for (const ReadingInfo& reading : readings) {
@@ -26,6 +30,7 @@ std::string ReadingSet::to_json() const {
                               {"frames", limit.frames},
                               {"latch", limit.latch},
                               {"unit", limit.unit}});
+    if (limit.latched_at) json["limits"].back()["latched_at"] = *limit.latched_at;
   }
   if (!regions_file.empty()) {
     json.update({{"regions_file", regions_file}, {"regions", regions}, {"inputs", inputs}});
@@ -49,7 +54,8 @@ std::optional<ReadingSet> ReadingSet::from(std::string_view text) {
                           .value = above.value_or(number_in(limit, "below").value_or(0)),
                           .frames = static_cast<std::uint32_t>(count_in(limit, "frames")),
                           .latch = flag_in(limit, "latch"),
-                          .unit = text_in(limit, "unit")});
+                          .unit = text_in(limit, "unit"),
+                          .latched_at = number_in(limit, "latched_at")});
   }
   const nlohmann::json& inputs = part_in(*json, "inputs");
   for (const auto& input : inputs.items()) {

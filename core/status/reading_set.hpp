@@ -11,6 +11,7 @@ namespace ringside::status {
 
 inline constexpr std::size_t most_readings = 2048;
 inline constexpr std::size_t most_limits = 64;
+inline constexpr std::size_t longest_unit = 32;
 /// The kind of the alarm that a limit raises when it trips.
 inline constexpr std::string_view limit_alarm = "limit";
 
@@ -21,12 +22,16 @@ struct Limit {
   std::uint32_t frames = 1;  ///< In a row.
   bool latch = false;
   std::string unit{};
+  /// The earlier bound at which it tripped, while that latch stands.
+  std::optional<double> latched_at{};
 
   [[nodiscard]] bool is_exceeded_by(double seen) const noexcept {
     return above ? seen > value : seen < value;
   }
   /// "divertor.max above 1200 K".
   [[nodiscard]] std::string describe() const;
+  /// With the bound at which it tripped.
+  [[nodiscard]] Limit as_tripped() const;
   bool operator==(const Limit&) const = default;
 };
 

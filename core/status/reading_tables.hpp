@@ -74,6 +74,7 @@ class OwnTable {
   }
 
   [[nodiscard]] const ring::Table* operator->() const noexcept { return &table_; }
+  [[nodiscard]] const ring::Table& operator*() const noexcept { return table_; }
 
  private:
   ring::Table table_;

@@ -3,13 +3,15 @@
 #include <fcntl.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
+#include <charconv>
+#include <fstream>
 
 #include "core/base/errors.hpp"
 #include "core/base/text.hpp"
 #include "core/os/file_descriptor.hpp"
 #include "core/os/files.hpp"
-#include "core/readings/limit_watch.hpp"
 #include "core/ring/name.hpp"
 
 namespace ringside::sync {
@@ -30,22 +32,31 @@ LatchFiles::LatchFiles(std::string_view ring, std::string_view sync,
   }
 }
 
-std::uint64_t LatchFiles::load() const {
-  std::uint64_t latched = 0;
+std::vector<std::optional<double>> LatchFiles::load(std::span<const status::Limit> limits) const {
+  std::vector<std::optional<double>> bounds(files_.size());
   for (std::size_t index = 0; index < files_.size(); ++index) {
-    if (::access(files_[index].c_str(), F_OK) == 0) latched |= readings::LimitWatch::bit(index);
+    if (::access(files_[index].c_str(), F_OK) != 0) continue;
+    // An empty file is a latch all the same.
+    double stored = 0;
+    bounds[index] = std::ifstream(files_[index]) >> stored ? stored : limits[index].value;
   }
-  return latched;
+  return bounds;
 }
 
-int LatchFiles::store(std::uint64_t latched, std::uint64_t cleared) const noexcept {
+int LatchFiles::store(const readings::LimitWatch& watch, std::uint64_t cleared) const noexcept {
   int error = 0;
   for (std::size_t index = 0; index < files_.size(); ++index) {
     const char* const file = files_[index].c_str();
     const std::uint64_t bit = readings::LimitWatch::bit(index);
-    if ((latched & bit) != 0) {
+    if ((watch.latched() & bit) != 0) {
       const os::FileDescriptor made(::open(file, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0644));
       if (!made && errno != EEXIST) error = errno;
+      if (!made) continue;
+      const status::Limit& limit = watch.limits()[index];
+      std::array<char, 32> text{};
+      char* const end =
+          std::to_chars(text.begin(), text.end(), limit.latched_at.value_or(limit.value)).ptr;
+      static_cast<void>(os::write_all(made.get(), {text.begin(), end}));
     } else if ((cleared & bit) != 0 && ::unlink(file) != 0 && errno != ENOENT) {
       error = errno;
     }

@@ -54,7 +54,7 @@ void Measuring::take_up(Loaded loaded) {
     note(ring::Severity::warning, "latch",
          fmt::format("{} was latched when it was changed: a new bound keeps the latch until "
                      "`ringside reset`, and a limit that is gone has none",
-                     limit.describe()));
+                     limit.as_tripped().describe()));
   }
   const std::optional<LatchFiles> before =
       std::exchange(latches_, LatchFiles(options_.ring, options_.consumer.name, watch_.limits()));
@@ -63,13 +63,22 @@ void Measuring::take_up(Loaded loaded) {
     // Giving its memory back takes a while.
     loader_.run([meter = std::move(earlier)]() mutable { meter.reset(); });
   } else {
-    watch_.set_latched(latches_->load());
+    watch_.set_latched(latches_->load(watch_.limits()));
   }
   if (meter_) reloads_seen_ = meter_->table()->header().reloads_asked.load();
   show_trips();
+  if (!meter_) return;
+  for (const std::string& warning : meter_->warnings())
+    note(ring::Severity::warning, "regions", warning);
 }
 
 void Measuring::show_trips() {
+  try {
+    if (meter_) meter_->restate(watch_.limits());
+  } catch (const Error& error) {  // The limits matter more than how they are shown.
+    note(ring::Severity::warning, "latch",
+         fmt::format("a trip may be shown with the wrong bound, as {}", error.what()));
+  }
   if (meter_) meter_->table()->header().marks.store(watch_.tripped());
   if (datagrams_) datagrams_->set_tripped(watch_.tripped());
 }
@@ -96,7 +105,7 @@ std::optional<Duration> Measuring::begin_run(FrameConsumer& frames,
     if ((watch_.latched() & LimitWatch::bit(index)) == 0) continue;
     note(ring::Severity::warning, "latch",
          fmt::format("{} is still latched: `ringside reset` clears it",
-                     watch_.limits()[index].describe()));
+                     watch_.limits()[index].as_tripped().describe()));
   }
   return silence;
 }
@@ -142,7 +151,7 @@ void Measuring::conclude(const Checked& frame, status::Alarms& alarms) {
 }
 
 void Measuring::store_latches(std::uint64_t cleared, status::Alarms& alarms) {
-  if (const int error = latches_->store(watch_.latched(), cleared); error != 0) {
+  if (const int error = latches_->store(watch_, cleared); error != 0) {
     alarms.raise("latch", {}, [&] {
       return fmt::format("a restart may forget or bring back a latch ({}): check /dev/shm",
                          errno_text(error));
@@ -161,13 +170,14 @@ void Measuring::keep_house(status::Alarms& alarms) {
   }
   if (!meter_) return;
   meter_->look_around();
-  auto& to_clear = meter_->table()->header().marks_to_clear;
-  const std::uint64_t asked = to_clear.load();
+  const ring::Table table = *meter_->table();  // `show_trips` may go on to another.
+  const std::uint64_t asked = table.header().marks_to_clear.load();
   watch_.reset(asked);
   store_latches(asked, alarms);
   if (asked != 0) {
     show_trips();
-    to_clear.fetch_and(~asked);  // The answer, so it comes last.
+    table.header().marks.store(watch_.tripped());
+    table.header().marks_to_clear.fetch_and(~asked);  // The answer, so it comes last.
   }
   follow_reloads();
 }
@@ -219,7 +229,7 @@ std::vector<std::string> Measuring::tripped() const {
   std::vector<std::string> words;
   for (std::size_t index = 0; index < watch_.limits().size(); ++index) {
     if ((watch_.tripped() & LimitWatch::bit(index)) == 0) continue;
-    words.push_back(watch_.limits()[index].describe());
+    words.push_back(watch_.limits()[index].as_tripped().describe());
   }
   return words;
 }

@@ -11,7 +11,9 @@ namespace ringside::sync {
 
 RunMeter::RunMeter(const readings::Regions& regions, const StreamInfo& stream,
                    const ring::Observer& ring, ring::ParticipantId owner, bool strict)
-    : meter_(regions, stream),
+    : ring_(ring),
+      owner_(owner),
+      meter_(regions, stream),
       set_(meter_.set()),
       values_(set_.readings.size()),
       limited_(set_.limits.size()) {
@@ -22,7 +24,18 @@ RunMeter::RunMeter(const readings::Regions& regions, const StreamInfo& stream,
   }
   look_around();
   if (others_ && strict) await_others(regions);
-  table_.emplace(ring, owner, set_);
+  table_ = std::make_unique<status::OwnTable>(ring, owner, set_);
+}
+
+void RunMeter::restate(const std::vector<status::Limit>& limits) {
+  if (limits == set_.limits) return;
+  status::ReadingSet set = set_;
+  set.limits = limits;
+  auto next = std::make_unique<status::OwnTable>(ring_, owner_, set);
+  (*next)->pass(table()->passed());
+  (*next)->header().reloads_asked.store(table()->header().reloads_asked.load());
+  set_ = std::move(set);
+  table_ = std::move(next);
 }
 
 void RunMeter::await_others(const readings::Regions& regions) {

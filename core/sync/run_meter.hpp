@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -20,6 +21,12 @@ class RunMeter {
   [[nodiscard]] const status::ReadingSet& set() const noexcept { return set_; }
   [[nodiscard]] const status::OwnTable& table() const noexcept { return *table_; }
 
+  [[nodiscard]] const std::vector<std::string>& warnings() const noexcept {
+    return meter_.warnings();
+  }
+  /// A table's description is fixed, so the same limits with other `latched_at` go on in a new one.
+  void restate(const std::vector<status::Limit>& limits);
+
   void measure(std::span<const std::byte> pixels) { meter_.measure(pixels, values_); }
   [[nodiscard]] std::span<const double> values() const noexcept { return values_; }
   /// Each limit's reading of the frame just measured. For another's it waits until `deadline`.
@@ -32,11 +39,13 @@ class RunMeter {
   [[nodiscard]] double others_value(const std::string& reading, std::uint64_t sequence,
                                     Clock::time_point deadline) const;
 
+  ring::Observer ring_;
+  ring::ParticipantId owner_;
   readings::Meter meter_;
   status::ReadingSet set_;
   std::vector<std::optional<std::size_t>> own_columns_;  ///< By limit.
   std::optional<status::ReadingTables> others_;
-  std::optional<status::OwnTable> table_;
+  std::unique_ptr<status::OwnTable> table_;
   std::vector<double> values_;
   std::vector<double> limited_;
 };

@@ -173,6 +173,39 @@ def test_a_latch_outlasts_sync_and_goes_only_by_reset_once_it_is_safe(bench, rec
     assert rig.show(20).state == OK
 
 
+def test_a_latch_is_shown_with_the_bound_at_which_it_tripped(bench, ringside):
+    def shown():
+        return ringside.run("status", "--ring", rig.ring).stdout
+
+    rig = bench(HOT | {"latch": True})
+    assert rig.show(200).tripped == 1
+    write_regions(rig.file, TILE, limits=[HOT | {"latch": True, "above": 240}])
+    rig.command("reload")
+    earlier = "above 240 counts: TRIPPED at its earlier bound of 150 counts"
+    assert earlier in shown()
+    rig.sync.kill()
+    rig.start_sync()
+    eventually(lambda: earlier in shown())
+
+    archiver = ringside.start("archive", "--ring", rig.ring, "--out", "rec")
+    rig.source.wait_for_consumers(2)
+    assert rig.show(200).tripped == 1
+    assert rig.command("reset")["cleared"] == ["tile.max"]
+    assert [rig.show(level).tripped for level in (200, 250)] == [0, 1]
+    eventually(lambda: "above 240 counts: TRIPPED, until" in shown())
+    rig.command("reload")
+    rig.source.close()
+    archiver.wait()
+    trips = ringside.run("verify", "rec", "--json").json["trips"]
+    assert [(each["above"], each["position"]) for each in trips] == [(150, 0), (240, 2)]
+
+
+def test_sync_warns_of_a_limit_that_the_pixels_cannot_reach(bench):
+    rig = bench(HOT, HOT | {"above": 255})
+    eventually(lambda: "tile.max above 255 counts can never trip" in rig.sync.stderr)
+    assert rig.sync.stderr.count("can never trip") == 1
+
+
 def test_a_reload_takes_effect_or_leaves_the_old_in_force_and_the_shot_knows(bench, ringside, rs):
     rig = bench(HOT)
     archiver = ringside.start("archive", "--ring", rig.ring, "--out", "rec")

@@ -83,5 +83,50 @@ TEST(Meter, SumsDoNotOverflowOnALargeSaturatedPicture) {
   }
 }
 
+TEST(Meter, WarnsOfJustTheLimitsThatNoFrameCanTrip) {
+  const auto warns = [](PixelFormat format, const Calibration& calibration,
+                        const std::string& reading, bool above, double bound) {
+    const Region region{
+        .name = "a",
+        .shape = Roi{0, 0, 2, 2},
+        .quantities = {Quantity::max, Quantity::sum, Quantity::std, Quantity::x, Quantity::area},
+        .threshold = 10};
+    const PlacedLimit limit{{.reading = "a." + reading, .above = above, .value = bound}};
+    const Meter meter({.calibrations = {calibration}, .regions = {region}, .limits = {limit}},
+                      {.image = {2, 2, format}});
+    return !meter.warnings().empty();
+  };
+  const auto image = [](std::vector<double> values) {
+    return ImageInput{"", "", std::make_shared<GrayImage>(GrayImage{2, 2, std::move(values)})};
+  };
+  const auto table =
+      std::make_shared<ConversionTable>(ConversionTable{{0, 100, 255, 1000}, {0, 900, 500, 2000}});
+  struct Case {
+    PixelFormat format;
+    Calibration calibration;
+    std::string reading;
+    double least;
+    double most;
+  };
+  using enum PixelFormat;
+  for (const auto& [format, calibration, reading, least, most] :
+       std::vector<Case>{{mono8, {}, "max", 0, 255},
+                         {mono12p, {.gain = 0.5, .offset = 300}, "max", 300, 2347.5},
+                         {mono8s, {.gain = -1}, "max", -127, 128},
+                         {mono8, {.dark = image({5, 9, 5, 5})}, "max", -9, 250},
+                         {mono8, {.flat = image({1, 3, 2, 2})}, "max", 0, 510},
+                         {mono8, {.table = table}, "sum", 0, 3600},
+                         {mono8, {}, "std", 0, 127.5},
+                         {mono8, {.pixel_size = 2}, "area", 0, 16}}) {
+    SCOPED_TRACE(testing::Message() << reading << " up to " << most);
+    EXPECT_TRUE(warns(format, calibration, reading, true, most));
+    EXPECT_FALSE(warns(format, calibration, reading, true, most - 0.5));
+    EXPECT_TRUE(warns(format, calibration, reading, false, least));
+    EXPECT_FALSE(warns(format, calibration, reading, false, least + 0.5));
+  }
+  EXPECT_FALSE(warns(mono32f, {.gain = 2}, "max", true, 1e30));
+  EXPECT_FALSE(warns(mono8, {}, "x", true, 1e30));
+}
+
 }  // namespace
 }  // namespace ringside::readings
