@@ -3,8 +3,14 @@
 #include <algorithm>
 
 #include "core/ring/access.hpp"
+#include "core/status/recent_sequences.hpp"
 
 namespace ringside::relay {
+namespace {
+
+constexpr Duration table_retry_interval = std::chrono::milliseconds(250);
+
+}  // namespace
 
 ReadingsRepeater::ReadingsRepeater(const Producer& downstream, std::string prefix, Hearer on_alarm)
     : ring_(ring::observer_of(downstream)),
@@ -13,8 +19,7 @@ ReadingsRepeater::ReadingsRepeater(const Producer& downstream, std::string prefi
 
 void ReadingsRepeater::published(std::uint64_t upstream, const FrameStamp& stamp) {
   passed_.push_back({upstream, {ring_.head() - 1, stamp.id, stamp.host_time}});
-  // An archiver may have copied a frame that the ring no longer holds, and still want its row.
-  if (passed_.size() > ring_.info().slots + 32'768) passed_.pop_front();
+  if (passed_.size() > status::readings_horizon(ring_.info())) passed_.pop_front();
 }
 
 std::uint64_t ReadingsRepeater::end() const noexcept {
@@ -33,14 +38,21 @@ void ReadingsRepeater::describe(std::uint64_t table, status::ReadingSet set) {
 }
 
 bool ReadingsRepeater::open(Copy& copy) {
-  if (copy.table || copy.refused) return !copy.refused;
+  if (copy.table) return true;
+  // Frames wait while this does, so it waits for the lock only once.
+  if (copy.next_try) {
+    if (Clock::now() < *copy.next_try) return false;
+    copy.next_try = Clock::now() + table_retry_interval;
+    if (ring::Table::is_being_claimed(ring_)) return false;
+  }
   try {
     copy.table.emplace(ring_, ring::producer_id, copy.set);
+    copy.next_try.reset();
   } catch (const Error& error) {  // The frames matter more.
-    copy.refused = true;
-    tell(on_alarm_, error.what());
+    if (!std::exchange(copy.next_try, Clock::now() + table_retry_interval))
+      tell(on_alarm_, error.what());
   }
-  return !copy.refused;
+  return copy.table.has_value();
 }
 
 void ReadingsRepeater::add(std::uint64_t table, std::uint64_t upstream, std::uint64_t tripped,
@@ -73,42 +85,6 @@ std::uint64_t ReadingsRepeater::first_awaited() const noexcept {
   std::uint64_t first = end();
   for (const auto& [number, copy] : copies_) first = std::min(first, copy.next);
   return passed_.empty() ? UINT64_MAX : std::max(first, passed_.front().upstream);
-}
-
-ReadingsRelay::ReadingsRelay(const ring::Observer& upstream, const Producer& downstream,
-                             std::string prefix, Hearer on_alarm)
-    : run_id_(upstream.info().run_id),
-      tables_(upstream),
-      repeater_(downstream, std::move(prefix), std::move(on_alarm)) {
-  look();
-}
-
-void ReadingsRelay::published(std::uint64_t upstream, const FrameStamp& stamp) {
-  repeater_.published(upstream, stamp);
-  copy();
-}
-
-bool ReadingsRelay::look() {
-  tables_.refresh();
-  return copy();
-}
-
-bool ReadingsRelay::copy() {
-  const bool done = tables_.have_passed(repeater_.end());
-  for (status::ReadingTable& each : tables_) {
-    if (!repeater_.columns_of(each.number)) repeater_.describe(each.number, each.set);
-    const std::uint64_t passed = each.table.passed();
-    each.follow(repeater_.end(), [&](const ring::RowKey& key, std::span<const double> values) {
-      repeater_.add(each.number, key.sequence, key.marks, values);
-    });
-    repeater_.update(each.number, each.has_more(), passed, each.table.header().marks.load());
-  }
-  return done;
-}
-
-bool ReadingsRelay::is_done() {
-  if (!patience_ends_) patience_ends_ = Clock::now() + status::patience_for_readings;
-  return look() || Clock::now() >= *patience_ends_;
 }
 
 }  // namespace ringside::relay

@@ -4,7 +4,7 @@
 
 #include "core/relay/alignment.hpp"
 #include "core/relay/input_watch.hpp"
-#include "core/relay/readings_repeater.hpp"
+#include "core/relay/readings_relay.hpp"
 #include "core/relay/relay_output.hpp"
 #include "core/status/source_status.hpp"
 

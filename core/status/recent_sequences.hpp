@@ -8,10 +8,16 @@
 
 namespace ringside::status {
 
+/// For how many blocks a reading may still come: an archiver may have copied a frame that the ring
+/// no longer holds, and still want its row.
+[[nodiscard]] inline std::uint64_t readings_horizon(const ring::RunInfo& run) noexcept {
+  return run.slots + 32'768;
+}
+
 /// Which of a ring's blocks a reader has taken, for as long as readings of them may still come.
 class RecentSequences {
  public:
-  explicit RecentSequences(const ring::RunInfo& run) noexcept : horizon_(run.slots + 32'768) {}
+  explicit RecentSequences(const ring::RunInfo& run) noexcept : horizon_(readings_horizon(run)) {}
 
   /// In rising order; one that is not is ignored.
   void add(std::uint64_t sequence) {

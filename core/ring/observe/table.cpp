@@ -135,6 +135,10 @@ Table Table::claim(const Observer& ring, ParticipantId owner, const std::string&
   return *std::move(mine);
 }
 
+bool Table::is_being_claimed(const Observer& ring) noexcept {
+  return os::is_locked(ring.region()->file(), layout::table_lock_byte);
+}
+
 /// Once its frames have been out of the ring for a whole lap, nobody can still want its rows.
 void Table::retire_if_forgotten() const noexcept {
   const std::uint64_t oldest_block = peek(ring_.region()->producer().oldest);

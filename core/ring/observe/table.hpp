@@ -4,7 +4,6 @@
 #include <optional>
 #include <span>
 #include <string>
-#include <vector>
 
 #include "core/os/mapping.hpp"
 #include "core/ring/layout.hpp"
@@ -30,6 +29,8 @@ class Table {
   /// Takes over a table of that description that nobody writes any more, or adds one.
   [[nodiscard]] static Table claim(const Observer& ring, ParticipantId owner,
                                    const std::string& description, std::uint64_t columns);
+  /// True if `claim` would have to wait for another.
+  [[nodiscard]] static bool is_being_claimed(const Observer& ring) noexcept;
   /// Nothing if no table begins there yet. Makes system calls.
   [[nodiscard]] static std::optional<Table> at(const Observer& ring, std::uint64_t offset);
 
