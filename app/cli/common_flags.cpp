@@ -12,6 +12,11 @@ void declare_ring(Flags& flags, std::string& ring) {
   });
 }
 
+void declare_rings(Flags& flags, std::vector<std::string>& rings) {
+  rings = {default_ring};
+  flags.parsed("--ring", rings, ring::parse_names);
+}
+
 void declare_site(Flags& flags, std::optional<site::Site>& site) {
   flags.parsed("--site", site, site::Site::skim);
 }

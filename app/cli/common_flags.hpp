@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <string>
+#include <vector>
 
 #include "app/cli/command.hpp"
 #include "core/frame/following.hpp"
@@ -15,6 +16,8 @@ inline constexpr const char* default_ring = "main";
 
 /// --ring
 void declare_ring(Flags& flags, std::string& ring);
+/// --ring A[,B...]
+void declare_rings(Flags& flags, std::vector<std::string>& rings);
 /// --site. The flags that it stands for have been added by then.
 void declare_site(Flags& flags, std::optional<site::Site>& site);
 /// --cpu, --rt-priority

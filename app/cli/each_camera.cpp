@@ -3,9 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 
-#include "core/recording/reader.hpp"
-#include "core/recording/verdict_json.hpp"
 #include "core/shot/catalogue.hpp"
 
 namespace ringside::cli {

@@ -9,7 +9,6 @@
 
 #include "core/base/errors.hpp"
 #include "core/base/text.hpp"
-#include "core/base/units.hpp"
 
 namespace ringside::cli {
 namespace {
@@ -83,20 +82,6 @@ void Flags::value(std::string_view name, Parser parser) {
 
 void Flags::toggle(std::string_view name, bool& target) {
   value(name, [&target](const std::string& /*none*/) { target = true; });
-}
-
-std::uint64_t Flags::count_within(const std::string& text, std::uint64_t least,
-                                  std::uint64_t most) {
-  const std::uint64_t number = parse_count(text);
-  if (number < least) throw bad_input("{} is too small: give {} or more", number, least);
-  if (number > most) throw bad_input("{} is too large: give {} or less", number, most);
-  return number;
-}
-
-Duration Flags::span_of_time(const std::string& text) {
-  const Duration span = parse_duration(text);
-  if (span < Duration{}) throw bad_input("{} is negative: give 0 or more", in_quotes(text));
-  return span;
 }
 
 void Flags::pick(std::string_view name, const std::vector<std::string>& names,

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "core/base/units.hpp"
 #include "core/flags/command_line.hpp"
 #include "ringside/types.hpp"
 
@@ -44,18 +45,19 @@ class Flags {
   template <class T>
   void count(std::string_view name, T& target, std::uint64_t least = 0,
              std::uint64_t most = UINT64_MAX) {
-    parsed(name, target, [=](const std::string& text) { return count_within(text, least, most); });
+    parsed(name, target,
+           [=](const std::string& text) { return parse_count_within(text, least, most); });
   }
   /// Refuses negative durations.
   template <class T>
   void duration(std::string_view name, T& target) {
-    parsed(name, target, span_of_time);
+    parsed(name, target, parse_time_span);
   }
   /// A duration where 0 stands for `forever`.
   template <class T>
   void timeout(std::string_view name, T& target) {
     parsed(name, target, [](const std::string& text) {
-      const Duration span = span_of_time(text);
+      const Duration span = parse_time_span(text);
       return span == Duration::zero() ? forever : span;
     });
   }
@@ -68,12 +70,7 @@ class Flags {
          [&target, all = std::vector<Choice>(choices)](std::size_t index) { target = all[index]; });
   }
 
-  /// A duration that is not negative.
-  [[nodiscard]] static Duration span_of_time(const std::string& text);
-
  private:
-  static std::uint64_t count_within(const std::string& text, std::uint64_t least,
-                                    std::uint64_t most);
   void pick(std::string_view name, const std::vector<std::string>& names,
             std::function<void(std::size_t)> take);
 

@@ -2,7 +2,6 @@
 
 #include <functional>
 #include <optional>
-#include <string>
 
 #include "app/cli/common_flags.hpp"
 #include "app/commands/hooks.hpp"

@@ -3,7 +3,6 @@
 #include <nlohmann/json.hpp>
 
 #include "app/commands/archive_job.hpp"
-#include "app/commands/ring_list.hpp"
 #include "core/base/errors.hpp"
 #include "core/os/child.hpp"
 #include "core/shot/arming.hpp"

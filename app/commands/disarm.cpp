@@ -1,8 +1,8 @@
 #include <nlohmann/json.hpp>
 
 #include "app/cli/common_flags.hpp"
-#include "app/commands/ring_list.hpp"
 #include "core/base/errors.hpp"
+#include "core/base/first_error.hpp"
 #include "core/base/text.hpp"
 #include "core/recording/reader.hpp"
 #include "core/shot/shot_control.hpp"
@@ -19,7 +19,10 @@ class DisarmCommand : public Command {
 
   // An abort must always work, so a ring that is gone or has nothing armed is no error.
   Exit run(Invocation& invocation) override {
-    for_every_ring(invocation, rings_, [&](const std::string& name) { disarm(invocation, name); });
+    invocation.result()["rings"] = nlohmann::json::array();
+    FirstError errors([&](const std::string& sentence) { invocation.warn(sentence); });
+    for (const std::string& name : rings_) errors.attempt([&] { disarm(invocation, name); });
+    errors.rethrow();
     return Exit::success;
   }
 

@@ -1,6 +1,7 @@
 #include "app/commands/recording_flags.hpp"
 
 #include "core/base/units.hpp"
+#include "core/recording/numbered.hpp"
 
 namespace ringside::cli {
 

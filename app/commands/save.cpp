@@ -3,7 +3,6 @@
 #include "app/cli/common_flags.hpp"
 #include "app/commands/archive_output.hpp"
 #include "app/commands/recording_flags.hpp"
-#include "app/commands/ring_list.hpp"
 
 namespace ringside::cli {
 namespace {

@@ -33,13 +33,12 @@ ShotPlanFlags ShotPlanFlags::for_camera(const site::Site& site, const site::Came
   own.pre = pre.value_or(site.its_shots().time("--pre"));
   own.duration = duration.value_or(site.its_shots().post());
   if (ring::Observer::find(camera.name)) return own;
-  const site::Settings& source = camera.source;
-  own.profile = source.value("--profile");
-  if (const auto text = source.value("--size")) own.size = profile::parse_image_size(*text);
-  if (const auto text = source.value("--format")) own.format = profile::parse_format(*text).stored;
-  if (const auto text = source.value("--slots")) own.slots = parse_count(*text);
-  if (const auto text = source.value("--rate"); text && text != "max")
-    own.rate_hz = profile::parse_rate(*text);
+  const profile::Choice chosen = site::frames_chosen_in(camera.source);
+  own.profile = chosen.name_or_file;
+  own.size = chosen.size;
+  own.format = chosen.format;
+  own.rate_hz = chosen.rate_hz;
+  if (const auto text = camera.source.value("--slots")) own.slots = parse_count(*text);
   if (own.profile || (own.size && own.rate_hz)) return own;
   throw bad_input("the size or rate of {} is not known: bring the site up first",
                   in_quotes(camera.name));

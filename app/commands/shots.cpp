@@ -16,7 +16,7 @@ class ShotsCommand final : public Command {
     flags.text("folder", folder_);
     flags.value("--where", [this](const std::string& text) { filter_.add(text); });
     flags.value("--older-than",
-                [this](const std::string& text) { filter_.older_than(Flags::span_of_time(text)); });
+                [this](const std::string& text) { filter_.older_than(parse_time_span(text)); });
     flags.toggle("--paths", paths_);
   }
 

@@ -74,7 +74,7 @@ class SyncCommand : public Command {
   static void declare_interval(Flags& flags, std::string_view name,
                                std::optional<Duration>& target) {
     flags.value(name, [&target](const std::string& text) {
-      target = Flags::span_of_time(text);
+      target = parse_time_span(text);
       if (target == Duration::zero()) throw bad_input("0 is too short: give a time, such as 100ms");
     });
   }

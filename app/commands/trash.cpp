@@ -5,7 +5,8 @@
 #include "app/cli/command.hpp"
 #include "core/base/errors.hpp"
 #include "core/base/text.hpp"
-#include "core/recording/folder.hpp"
+#include "core/recording/folder_lock.hpp"
+#include "core/recording/numbered.hpp"
 #include "core/recording/reader.hpp"
 #include "core/shot/catalogue.hpp"
 

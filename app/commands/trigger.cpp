@@ -2,10 +2,10 @@
 
 #include "app/cli/common_flags.hpp"
 #include "app/commands/recording_flags.hpp"
-#include "app/commands/ring_list.hpp"
 #include "core/base/errors.hpp"
 #include "core/base/text.hpp"
 #include "core/base/units.hpp"
+#include "core/recording/numbered.hpp"
 #include "core/recording/utc.hpp"
 #include "core/shot/firing.hpp"
 

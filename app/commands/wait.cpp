@@ -3,7 +3,6 @@
 #include <nlohmann/json.hpp>
 
 #include "app/cli/common_flags.hpp"
-#include "app/commands/ring_list.hpp"
 #include "core/base/units.hpp"
 #include "core/recording/verdict_json.hpp"
 #include "core/shot/waiting.hpp"

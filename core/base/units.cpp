@@ -92,6 +92,12 @@ Duration parse_duration(std::string_view text) {
   return Duration(static_cast<std::int64_t>(*nanoseconds));
 }
 
+Duration parse_time_span(std::string_view text) {
+  const Duration span = parse_duration(text);
+  if (span < Duration{}) throw bad_input("{} is negative: give 0 or more", in_quotes(text));
+  return span;
+}
+
 std::uint64_t parse_size(std::string_view text) {
   const auto quantity = split_quantity(text);
   const auto bytes = quantity ? in_base_units(*quantity, size_units) : std::nullopt;
@@ -109,6 +115,13 @@ std::uint64_t parse_count(std::string_view text) {
     throw bad_input("{} is not a count: give a whole number, as in 8192", in_quotes(text));
   }
   return static_cast<std::uint64_t>(quantity->number);
+}
+
+std::uint64_t parse_count_within(std::string_view text, std::uint64_t least, std::uint64_t most) {
+  const std::uint64_t count = parse_count(text);
+  if (count < least) throw bad_input("{} is too small: give {} or more", count, least);
+  if (count > most) throw bad_input("{} is too large: give {} or less", count, most);
+  return count;
 }
 
 double parse_number(std::string_view text) {

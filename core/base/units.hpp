@@ -12,10 +12,14 @@ namespace ringside {
 
 /// "669us", "1.5 s", "2min", "-3ms"; only zero needs no unit.
 [[nodiscard]] Duration parse_duration(std::string_view text);
+/// The same, but not negative.
+[[nodiscard]] Duration parse_time_span(std::string_view text);
 /// "4GiB", "1.5 MB", "4096".
 [[nodiscard]] std::uint64_t parse_size(std::string_view text);
 /// A whole number that is not negative: "8192", "1_000_000", "1e6".
 [[nodiscard]] std::uint64_t parse_count(std::string_view text);
+[[nodiscard]] std::uint64_t parse_count_within(std::string_view text, std::uint64_t least,
+                                               std::uint64_t most);
 /// A finite number.
 [[nodiscard]] double parse_number(std::string_view text);
 /// "KEY=VALUE".

@@ -1,7 +1,5 @@
 #include "core/frame/roi.hpp"
 
-#include <algorithm>
-
 #include "core/base/errors.hpp"
 #include "core/base/text.hpp"
 #include "core/base/units.hpp"
@@ -12,14 +10,12 @@ Roi parse_roi(std::string_view text) {
   const auto not_a_region = [text] {
     return bad_input("{} is not a region: write X,Y,W,H, as in 10,20,64,64", in_quotes(text));
   };
-  if (std::ranges::count(text, ',') != 3) throw not_a_region();
+  const std::vector<std::string> words = split(text, ',');
+  if (words.size() != 4) throw not_a_region();
+  auto word = words.begin();
   Roi roi;
   for (std::uint32_t* number : {&roi.x, &roi.y, &roi.width, &roi.height}) {
-    std::string_view word = text.substr(0, text.find(','));
-    text.remove_prefix(std::min(word.size() + 1, text.size()));
-    while (word.starts_with(' ')) word.remove_prefix(1);
-    while (word.ends_with(' ')) word.remove_suffix(1);
-    const std::uint64_t value = parse_count(word);
+    const std::uint64_t value = parse_count(trimmed(*word++));
     if (value > UINT32_MAX) throw not_a_region();
     *number = static_cast<std::uint32_t>(value);
   }

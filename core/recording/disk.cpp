@@ -7,6 +7,7 @@
 
 #include "core/base/errors.hpp"
 #include "core/base/text.hpp"
+#include "core/os/liveness.hpp"
 
 namespace ringside::recording {
 namespace {
@@ -54,7 +55,7 @@ os::FileDescriptor open_stored(const std::filesystem::path& path) {
 
 std::filesystem::path present_path(int folder, const std::filesystem::path& known) {
   std::error_code error;
-  const std::filesystem::path link = fmt::format("/proc/self/fd/{}", folder);
+  const std::filesystem::path link = os::path_of_descriptor(folder);
   if (std::filesystem::equivalent(link, known, error)) return known;
   const std::filesystem::path moved = std::filesystem::canonical(link, error);
   return error ? known : moved;

@@ -7,7 +7,9 @@
 #include <string_view>
 #include <vector>
 
+#include "core/recording/disk_space.hpp"
 #include "core/recording/folder_lock.hpp"
+#include "core/recording/numbered.hpp"
 
 namespace ringside::recording {
 
@@ -34,6 +36,9 @@ class Folder {
 
   /// Claims a folder inside this one. The last of them to go unused takes this one along.
   [[nodiscard]] Folder claim_inside(std::string_view name) const;
+  [[nodiscard]] bool is_deleted() const noexcept;
+  /// Makes a deleted one anew. This one is then of no use.
+  [[nodiscard]] Folder claim_again();
   /// Leaves the folder to another process that has inherited it.
   void disown() noexcept;
 
@@ -54,40 +59,5 @@ class Folder {
   std::vector<std::filesystem::path> created_;
   FolderLock lock_;
 };
-
-inline constexpr std::uint64_t largest_shot_number = 999'999'999'999'999;
-
-/// What a numbered folder's name says: a repeated number is a further take.
-struct Numbered {
-  std::uint64_t number = 0;
-  std::uint64_t take = 1;
-
-  [[nodiscard]] static std::optional<Numbered> parse(const std::string& name,
-                                                     std::string_view stem);
-  /// The highest in `parent`, or the highest take of `number`.
-  [[nodiscard]] static std::optional<Numbered> last_in(const std::filesystem::path& parent,
-                                                       std::string_view stem,
-                                                       std::optional<std::uint64_t> number = {});
-  [[nodiscard]] std::string name(std::string_view stem) const;
-  auto operator<=>(const Numbered&) const = default;
-};
-
-/// The folder that `claim_numbered` made last for `number`, or for the highest number. A
-/// recording counts by the number that it states, whatever its folder has been renamed to. Throws
-/// if `parent` cannot be read.
-[[nodiscard]] std::optional<std::filesystem::path> find_numbered(
-    const std::filesystem::path& parent, std::string_view stem,
-    std::optional<std::uint64_t> number = {});
-
-struct DiskSpace {
-  std::uint64_t free = 0;
-  std::uint64_t total = 0;
-
-  /// What the archiver leaves free unless told otherwise: 1 GiB, or 2% of a small disk.
-  [[nodiscard]] std::uint64_t default_reserve() const noexcept;
-};
-
-/// Nothing if the file system does not say.
-[[nodiscard]] std::optional<DiskSpace> disk_space(const std::filesystem::path& folder);
 
 }  // namespace ringside::recording

@@ -6,7 +6,7 @@
 #include "core/base/errors.hpp"
 #include "core/base/text.hpp"
 #include "core/recording/disk.hpp"
-#include "core/recording/folder.hpp"
+#include "core/recording/folder_lock.hpp"
 #include "core/recording/index_reader.hpp"
 #include "core/recording/plane.hpp"
 #include "core/recording/replayed_file.hpp"
@@ -264,7 +264,6 @@ const TimeBase& Reader::time_base() const noexcept { return state_->time_base; }
 const Verdict& Reader::verdict() const noexcept { return state_->verdict; }
 std::uint64_t Reader::frame_count() const noexcept { return state_->count; }
 const std::vector<GapRecord>& Reader::gaps() const noexcept { return state_->survey.gaps; }
-const std::optional<EndRecord>& Reader::end() const noexcept { return state_->survey.end; }
 
 const std::vector<TriggerRecord>& Reader::triggers() const noexcept {
   return state_->survey.triggers;

@@ -60,8 +60,6 @@ class Reader {
   [[nodiscard]] const std::vector<TriggerRecord>& triggers() const noexcept;
   [[nodiscard]] const std::vector<SettingRecord>& settings() const noexcept;
   [[nodiscard]] const std::vector<MessageRecord>& messages() const noexcept;
-  /// Nothing if the recording is cut off or still being written.
-  [[nodiscard]] const std::optional<EndRecord>& end() const noexcept;
   /// Frames after the last, which the index names but whose pixels were cut off.
   [[nodiscard]] std::uint64_t frames_cut_off() const noexcept;
 

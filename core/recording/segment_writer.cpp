@@ -74,8 +74,4 @@ void SegmentWriter::trim() noexcept {
   if (segment_) std::ignore = ::ftruncate(segment_->file.get(), static_cast<off_t>(end_));
 }
 
-bool SegmentWriter::direct() const noexcept {
-  return segment_ && (::fcntl(segment_->file.get(), F_GETFL) & O_DIRECT) != 0;
-}
-
 }  // namespace ringside::recording

@@ -31,7 +31,6 @@ class SegmentWriter {
 
   /// The segment last written to, if any.
   [[nodiscard]] const std::shared_ptr<SegmentFile>& segment() const noexcept { return segment_; }
-  [[nodiscard]] bool direct() const noexcept;
 
  private:
   bool open_next();

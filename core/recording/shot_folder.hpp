@@ -43,7 +43,7 @@ struct ShotPart {
   [[nodiscard]] static ShotPart absent(const std::filesystem::path& folder);
 };
 
-/// "complete, 3 cameras", or which cameras are not.
+/// "complete, 3 cameras, none lost", or which cameras are not.
 [[nodiscard]] std::string describe_shot(const std::vector<ShotPart>& parts);
 [[nodiscard]] bool is_complete(const std::vector<ShotPart>& parts);
 

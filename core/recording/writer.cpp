@@ -105,8 +105,7 @@ class Writer::Pipeline {
   [[nodiscard]] WriterProgress progress() const {
     return {.frames = index_.frames(),
             .bytes = index_.bytes(),
-            .unwritten = queued_bytes_.load() + filling_.used,
-            .direct = direct_.load()};
+            .unwritten = queued_bytes_.load() + filling_.used};
   }
 
  private:
@@ -190,7 +189,6 @@ class Writer::Pipeline {
       index_.reserve(chunk->records.size());
       const std::size_t written =
           destination_.failed() ? 0 : segments_.write(chunk->pixels, chunk->used, chunk->records);
-      direct_ = segments_.direct();
       index_.add(chunk->records, written, segments_.segment());
       if (!destination_.failed()) readings_file_.append(chunk->readings);
       destination_.end(Destination::Work::pixels);
@@ -226,7 +224,6 @@ class Writer::Pipeline {
   bool draining_ = false;
   std::atomic<std::size_t> in_flight_ = 0;
   std::atomic<std::uint64_t> queued_bytes_ = 0;
-  std::atomic<bool> direct_ = false;
 
   Destination destination_;
   SegmentWriter segments_;

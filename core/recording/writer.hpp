@@ -25,15 +25,14 @@ struct WriterProgress {
   std::uint64_t frames = 0;     ///< Synced and named by the index.
   std::uint64_t bytes = 0;      ///< Their pixels, as stored.
   std::uint64_t unwritten = 0;  ///< Bytes that were added and have yet to reach the disk.
-  bool direct = false;          ///< The file system takes O_DIRECT.
 };
 
 /// Writes one recording. One thread adds to it and never touches the disk; threads of the writer's
 /// own do. A write that fails ends the recording: see `error`.
 ///
 ///     Writer writer(Folder::claim(path), {.stream = {.image = image}});
-///     writer.add_frame(sequence, {.stamp = stamp, .checksum = checksum(pixels), .pixels =
-///     pixels}); writer.finish({});
+///     writer.add_frame(sequence, frame);
+///     writer.finish({});
 class Writer {
  public:
   /// Returns at once. If the recording cannot even be begun, `error` says so and nothing is left.

@@ -58,7 +58,7 @@ struct Inspection {
   std::optional<Duration> first_time;
   std::optional<Duration> last_time;
 
-  /// "6,815.0 frames/s, jitter 1.20 µs, intervals from 140 µs to 152 µs".
+  /// "6815 frames/s, jitter 1.20 µs, intervals from 140 µs to 152 µs".
   [[nodiscard]] std::string describe_timing() const;
 };
 

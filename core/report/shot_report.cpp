@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/base/table.hpp"
 #include "core/base/text.hpp"
 #include "core/base/units.hpp"
 #include "core/frame/stream.hpp"
@@ -46,8 +47,6 @@ svg text { fill: var(--dim); font-size: 12px; } svg .title { fill: var(--ink); f
 .limit { stroke: var(--bad); stroke-dasharray: 8 4; }
 .gap { fill: var(--gap); }
 )";
-
-using TableRow = std::vector<std::string>;
 
 std::string html_table(std::string_view title, const TableRow& heads,
                        const std::vector<TableRow>& rows, std::uint64_t total) {

@@ -27,7 +27,7 @@ struct Plot {
   double end = 0;
 };
 
-/// An `<svg>` element that takes its colours from the classes grid, band, curve, gap, zero and
+/// An `<svg>` element whose colours come from the classes grid, band, curve, gap, zero, limit and
 /// fault.
 [[nodiscard]] std::string to_svg(const Plot& plot);
 

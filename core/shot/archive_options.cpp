@@ -25,8 +25,7 @@ void TriggerSources::add(std::string_view text) {
   } else if (text != "command") {
     throw bad_input(
         "{} is not a trigger: use command, first-frame, limit, alarm, alarm:KIND, or an image "
-        "condition "
-        "in quotes, such as 'max>200'",
+        "condition in quotes, such as 'max>200'",
         in_quotes(text));
   }
 }

@@ -11,6 +11,7 @@
 #include "core/base/json_object.hpp"
 #include "core/base/text.hpp"
 #include "core/os/child.hpp"
+#include "core/recording/numbered.hpp"
 #include "core/shot/shot_book.hpp"
 #include "core/shot/shot_control.hpp"
 #include "core/shot/waiting.hpp"

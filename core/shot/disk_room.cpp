@@ -5,7 +5,7 @@
 #include "core/base/errors.hpp"
 #include "core/base/text.hpp"
 #include "core/base/units.hpp"
-#include "core/recording/folder.hpp"
+#include "core/recording/disk_space.hpp"
 #include "core/recording/format.hpp"
 
 namespace ringside::shot {

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/base/errors.hpp"
+#include "core/base/first_error.hpp"
 #include "core/base/text.hpp"
 #include "core/shot/shot_book.hpp"
 #include "core/status/archive_status.hpp"
@@ -82,19 +83,12 @@ void fire_one(const Firing& firing, const std::string& name, const Label& label)
 
 void fire_all(const Firing& firing) {
   static_cast<void>(firing.label.text());  // Refused before any ring is fired.
-  std::exception_ptr first_error;
-  const auto attempt = [&](const std::function<void()>& step) {
-    try {
-      step();
-    } catch (const Error& error) {
-      if (first_error) firing.on_warning(error.what());
-      if (!first_error) first_error = std::current_exception();
-    }
-  };
+  FirstError errors(firing.on_warning);
   Label label = firing.label;
-  if (firing.together) attempt([&] { label = booked_label(firing, *firing.together); });
-  for (const std::string& name : firing.rings) attempt([&] { fire_one(firing, name, label); });
-  if (first_error) std::rethrow_exception(first_error);
+  if (firing.together) errors.attempt([&] { label = booked_label(firing, *firing.together); });
+  for (const std::string& name : firing.rings)
+    errors.attempt([&] { fire_one(firing, name, label); });
+  errors.rethrow();
 }
 
 }  // namespace ringside::shot

@@ -25,8 +25,8 @@ struct Firing {
   std::string source{};
   Label label{};
   Clock::time_point time = Clock::now();
-  std::optional<Duration>
-      utc{};  ///< The same time, to be placed by each ring's own reading of UTC.
+  /// The same time, to be placed by each ring's own reading of UTC.
+  std::optional<Duration> utc{};
   std::optional<Together> together{};
   std::function<void(const std::string& sentence)> on_warning{};
   std::function<void(const Fired& fired)> on_fired{};

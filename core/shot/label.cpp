@@ -5,7 +5,7 @@
 #include "core/base/errors.hpp"
 #include "core/base/json_object.hpp"
 #include "core/base/text.hpp"
-#include "core/recording/folder.hpp"
+#include "core/recording/numbered.hpp"
 #include "core/ring/observe/history.hpp"
 #include "core/ring/observe/trigger_log.hpp"
 #include "core/status/status_record.hpp"

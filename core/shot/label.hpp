@@ -7,8 +7,8 @@ namespace ringside::shot {
 
 /// What a trigger says of its shot.
 struct Label : ShotLabel {
-  std::uint64_t take =
-      0;  ///< Set once the shot has its folder, and all its cameras are being told.
+  /// Set once the shot has its folder, and all its cameras are being told.
+  std::uint64_t take = 0;
 
   [[nodiscard]] static Label of(const ring::Trigger& trigger);
   /// Empty if it says nothing. Throws if it is too long for a trigger.

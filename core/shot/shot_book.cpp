@@ -12,6 +12,7 @@
 #include "core/base/errors.hpp"
 #include "core/base/json_object.hpp"
 #include "core/base/text.hpp"
+#include "core/os/file_descriptor.hpp"
 #include "core/os/files.hpp"
 #include "core/os/scheduling.hpp"
 #include "core/recording/shot_folder.hpp"
@@ -126,7 +127,7 @@ bool is_shared(const std::filesystem::path& folder, const Booking& event) {
 Numbered make_folder(const Book& book, const Booking& event) {
   const Label& label = event.label;
   Numbered name{label.number.value_or(0), std::max<std::uint64_t>(label.take, 1)};
-  if (!label.number) name.number = book.highest() + 1;
+  if (!label.number) name.number = std::max(book.highest() + 1, event.least_number);
   while (!book.make(name) && !is_shared(book.folder_of(name), event)) {
     ++(label.number ? name.take : name.number);
   }

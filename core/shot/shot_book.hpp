@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "core/recording/folder.hpp"
+#include "core/recording/numbered.hpp"
 #include "core/shot/label.hpp"
 
 // How the processes of a host agree on a shot with nobody in charge. Whoever comes to an event
@@ -32,6 +32,7 @@ struct Booking {
   Duration post{};
   std::vector<std::string> cameras{};
   std::optional<recording::Numbered> armed{};  ///< The folder that `arm` made for it.
+  std::uint64_t least_number = 0;              ///< If the label has none.
   std::string camera{};  ///< Who asks, if an archiver: it cannot record one shot twice.
 };
 

@@ -5,7 +5,7 @@
 
 #include "core/base/errors.hpp"
 #include "core/base/text.hpp"
-#include "core/recording/folder.hpp"
+#include "core/recording/folder_lock.hpp"
 #include "core/ring/observe/control.hpp"
 #include "core/ring/observe/trigger_log.hpp"
 

@@ -1,10 +1,8 @@
 #pragma once
 
-#include <filesystem>
 #include <optional>
 #include <vector>
 
-#include "core/recording/records.hpp"
 #include "core/status/archive_status.hpp"
 
 // What a script or the console does to archivers that run on their own.

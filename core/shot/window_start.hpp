@@ -14,6 +14,8 @@ struct Start {
   std::optional<Clock::time_point> proof{};
   /// For want of that: this block's time. Any before it may have been the window's, and are gone.
   std::optional<Clock::time_point> oldest{};
+  /// The ring still had those when the trigger came, but the archiver had another shot in hand.
+  bool kept_waiting = false;
 };
 
 /// For a window that begins at `from`, on the frames' clock, which is `lead` ahead of this host's.

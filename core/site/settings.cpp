@@ -29,9 +29,7 @@ void check_count(std::string_view flag, const std::string& text) {
       {"--rt-priority", {1, 99}},
       {"--min-consumers", {0, 64}}};
   const auto [least, most] = ranges.contains(flag) ? ranges.at(flag) : std::pair(1UL, UINT64_MAX);
-  const std::uint64_t count = parse_count(text);
-  if (count < least) throw bad_input("{} is too small: give {} or more", count, least);
-  if (count > most) throw bad_input("{} is too large: give {} or less", count, most);
+  static_cast<void>(parse_count_within(text, least, most));
 }
 
 /// Names are looked up only by whoever uses them, as a host may be down while a site is read.
@@ -67,8 +65,8 @@ void check_words(const flags::Flag& flag, const std::string& text) {
     return check->second(text);
   if (flag.shape == "N") return check_count(flag.name, text);
   if (flag.shape == "HOST:PORT") return check_address(flag.name, text);
-  if (flag.shape == "T" && parse_duration(text) < Duration{} && flag.name != "--t0-offset") {
-    throw bad_input("{} is negative: give 0 or more", in_quotes(text));
+  if (flag.shape == "T") {
+    static_cast<void>(flag.name == "--t0-offset" ? parse_duration(text) : parse_time_span(text));
   }
   const std::vector<std::string> choices = split(flag.shape, '|');
   if (lower_case(flag.shape) == flag.shape && std::ranges::count(choices, text) == 0) {
@@ -125,6 +123,16 @@ void Settings::add_to(flags::CommandLine& line) const {
     if (flag == nullptr) continue;
     flag->shape.empty() ? line.toggle(setting.name) : line.flag(setting.name, setting.value);
   }
+}
+
+profile::Choice frames_chosen_in(const Settings& source) {
+  profile::Choice choice{.name_or_file = source.value("--profile")};
+  if (const auto size = source.value("--size")) choice.size = profile::parse_image_size(*size);
+  if (const auto format = source.value("--format"))
+    choice.format = profile::parse_format(*format).stored;
+  if (const auto rate = source.value("--rate"); rate && rate != "max")
+    choice.rate_hz = profile::parse_rate(*rate);
+  return choice;
 }
 
 std::string flag_of(const TomlValue& value) {

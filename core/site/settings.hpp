@@ -10,6 +10,10 @@
 #include "ringside/types.hpp"
 
 // From a site file's keys to the flags of commands.
+namespace ringside::profile {
+struct Choice;
+}
+
 namespace ringside::site {
 
 enum class Checks : std::uint8_t { words, files_too };
@@ -27,6 +31,9 @@ struct Settings : std::vector<Setting> {
   /// Passes over those that the command does not have.
   void add_to(flags::CommandLine& line) const;
 };
+
+/// The profile, size, format and rate among a grabber's settings.
+[[nodiscard]] profile::Choice frames_chosen_in(const Settings& source);
 
 /// "--server-key", whether the key has dashes or underscores, and whatever its letters' case.
 [[nodiscard]] std::string flag_of(const TomlValue& value);

@@ -10,8 +10,8 @@ namespace ringside::status {
 struct Losses {
   Clock::time_point time{};
   std::uint64_t dropped = 0;  ///< By the source.
-  std::uint64_t unchecked =
-      0;                    ///< Missed by the syncs that live, or corrupt or out of order there.
+  /// Missed by the syncs that live, or corrupt or out of order there.
+  std::uint64_t unchecked = 0;
   std::uint64_t syncs = 0;  ///< Changes when they do, as their counts then start again.
 
   [[nodiscard]] static Losses of(const ring::Snapshot& ring);

@@ -1,6 +1,5 @@
 #include "core/status/source_status.hpp"
 
-#include <algorithm>
 #include <array>
 #include <functional>
 #include <nlohmann/json.hpp>

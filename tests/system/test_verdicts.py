@@ -160,3 +160,15 @@ def test_a_python_producers_frames_are_marked_where_their_times_go_back(ringside
             source.write(np.zeros((4, 4), "uint8"), camera_time_ns=time_ns)
     archiver.wait(None)
     assert (table(ringside.folder / "rec")["flags"] & TIME_WENT_BACK).tolist() == [0, 0, 2]
+
+
+def test_a_shot_that_waited_for_the_one_before_says_why_it_lost_its_start(ringside, ring, rs):
+    start_camera(ringside, ring, rate=100, slots=150)
+    ringside.start("archive", "--ring", ring, "--out", "shots", "--rearm", "--post", "3s")
+    eventually(lambda: (ringside.consumer_status(ring, "archive") or {}).get("state") == "armed")
+    for number in (1, 2):
+        rs.trigger(ring, shot=number)
+    waited = ringside.run("wait", "--ring", ring, "--shot", 2, "--json", status=3).json
+    assert "while the shot before was being recorded" in waited["verdict"]
+    faults = ringside.run("verify", "shots/shot-0002", "--json", status=3).json["faults"]
+    assert {each["cause"] for each in faults} == {"missed"}

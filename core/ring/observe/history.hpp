@@ -2,7 +2,6 @@
 
 #include <memory>
 #include <optional>
-#include <vector>
 
 #include "core/ring/observe/observer.hpp"
 #include "ringside/consumer.hpp"

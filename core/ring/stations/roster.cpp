@@ -1,7 +1,5 @@
 #include "core/ring/stations/roster.hpp"
 
-#include "core/ring/stamped.hpp"
-
 namespace ringside::ring {
 
 Roster::Roster(const Region& region, ParticipantId self, std::string_view name, bool groups_only)
