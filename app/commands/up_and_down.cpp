@@ -22,10 +22,11 @@ class SwitchCommand final : public Command {
 
   Exit run(Invocation& invocation) override {
     how_.program = os::sibling_program("ringside");
-    // A file that has gone missing must not keep a site from being stopped.
-    const std::vector<site::Change> changes = upward
-                                                  ? site::bring_up(site::Site::load(file_), how_)
-                                                  : site::bring_down(site::Site::skim(file_), how_);
+    const std::vector<site::Change> changes =
+        upward ? site::bring_up(site::Site::load(file_), how_)
+               : site::bring_down(file_, how_,
+                                  [&](const std::string& text) { invocation.warn(text); });
+    invocation.result()["processes"] = nlohmann::json::array();
     std::optional<std::string> first_failure;
     for (const auto& [process, state, pid, reason] : changes) {
       invocation.result()["processes"].push_back({{"ring", process.ring},

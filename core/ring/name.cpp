@@ -14,6 +14,8 @@ namespace {
 constexpr const char* shared_memory_folder = "/dev/shm";
 constexpr std::string_view object_prefix = "ringside.";
 
+}  // namespace
+
 bool is_ring_name(std::string_view name) noexcept {
   const auto alphanumeric = [](char c) {
     return (c >= '0' && c <= '9') || (c >= 'A' && c <= 'Z') || (c >= 'a' && c <= 'z');
@@ -22,8 +24,6 @@ bool is_ring_name(std::string_view name) noexcept {
          std::ranges::all_of(
              name, [&](char c) { return alphanumeric(c) || c == '.' || c == '_' || c == '-'; });
 }
-
-}  // namespace
 
 void check_name(std::string_view name) {
   if (is_ring_name(name)) return;

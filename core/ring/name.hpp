@@ -7,7 +7,8 @@
 
 namespace ringside::ring {
 
-/// Throws unless `name` may name a ring.
+[[nodiscard]] bool is_ring_name(std::string_view name) noexcept;
+/// Throws unless `is_ring_name`.
 void check_name(std::string_view name);
 /// "A,B,C", each checked, without repeats.
 [[nodiscard]] std::vector<std::string> parse_names(std::string_view names);

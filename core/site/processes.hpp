@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include <array>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,8 @@ namespace ringside::site {
 
 /// In the order in which they are stopped.
 enum class Job : std::uint8_t { archive, grab, pull, relay, serve, sync };
+inline constexpr std::array all_jobs{Job::archive, Job::grab,  Job::pull,
+                                     Job::relay,   Job::serve, Job::sync};
 [[nodiscard]] std::string_view to_string(Job job) noexcept;
 
 struct Process {

@@ -51,6 +51,8 @@ struct Site {
   [[nodiscard]] static Site load(const std::filesystem::path& file);
   /// Checks no other file, so it is quick, and a trigger does not depend on one.
   [[nodiscard]] static Site skim(const std::filesystem::path& file);
+  /// Of a file that does not parse: a bare camera for each ring that its headings name.
+  [[nodiscard]] static Site salvage(const std::filesystem::path& file);
   /// `file` is only for errors and relative paths.
   [[nodiscard]] static Site parse(std::string_view text, const std::filesystem::path& file,
                                   Checks checks);

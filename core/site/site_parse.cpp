@@ -58,14 +58,8 @@ Error unknown_key(const TomlValue& member, std::string_view table, std::initiali
 
 /// What the file already says of a camera's frames.
 profile::Profile known_frames(const Settings& source) {
-  profile::Choice choice{.name_or_file = source.value("--profile")};
-  if (const auto size = source.value("--size")) choice.size = profile::parse_image_size(*size);
-  if (const auto format = source.value("--format"))
-    choice.format = profile::parse_format(*format).stored;
-  const auto rate = source.value("--rate");
-  if (rate && rate != "max") choice.rate_hz = profile::parse_rate(*rate);
-  profile::Profile known = choice.load();
-  if (rate == "max") known.rate_hz.reset();
+  profile::Profile known = frames_chosen_in(source).load();
+  if (source.value("--rate") == "max") known.rate_hz.reset();
   return known;
 }
 
@@ -85,6 +79,7 @@ class SiteParser {
                 }}});
     for (Value each : cameras) add_camera(each);
     if (cameras.empty()) throw root.error("the site has no cameras: add a [camera.NAME]");
+    if (checks_ == Checks::files_too) check_limit_trigger();
   }
 
  private:
@@ -234,6 +229,31 @@ class SiteParser {
           status::kind_of_source(setting.value) == status::SourceKind::camera) {
         claim("camera " + in_quotes(lower_case(setting.value)), setting.place);
       }
+    }
+  }
+
+  /// A trip may also come over a bridge, or through a relay from a ring that is not the site's.
+  [[nodiscard]] bool may_trip() const {
+    const auto has_outside_input = [this](const Relay& relay) {
+      return std::ranges::any_of(
+          split(relay.settings.value("--ring").value_or(""), ','),
+          [this](const std::string& ring) { return !claims_.contains("ring " + in_quotes(ring)); });
+    };
+    return std::ranges::any_of(site_.relays, has_outside_input) ||
+           std::ranges::any_of(site_.cameras, [](const Camera& camera) {
+             return camera.origin == Camera::Origin::bridge ||
+                    (camera.sync && camera.sync->find("--regions") != nullptr);
+           });
+  }
+
+  void check_limit_trigger() const {
+    if (!site_.shots || may_trip()) return;
+    for (const Setting& setting : site_.shots->settings) {
+      if (setting.name != "--trigger" || setting.value != status::limit_alarm) continue;
+      throw bad_input(
+          "{}: no camera has regions, so no limit can fire a shot: give one regions = \"FILE\", or "
+          "remove this trigger",
+          setting.place);
     }
   }
 

@@ -174,9 +174,10 @@ std::optional<std::filesystem::path> installed_units(const Site& site) {
   return {};
 }
 
-void switch_units(const Site& site, const std::string& verb) {
+void switch_units(const Site& site, const std::vector<Process>& processes,
+                  const std::string& verb) {
   std::vector<std::string> words{verb, target_name(site)};
-  for (const Process& process : processes_of(site)) words.push_back(unit_name(site, process));
+  for (const Process& process : processes) words.push_back(unit_name(site, process));
   os::StreamFile said;
   os::Child systemctl({.program = "systemctl",
                        .arguments = words,

@@ -22,6 +22,6 @@ std::vector<std::filesystem::path> write_units(const Site& site,
 /// The folder in which systemd has this site's units, if it does.
 [[nodiscard]] std::optional<std::filesystem::path> installed_units(const Site& site);
 /// `verb` is "start" or "stop". Throws with systemctl's words.
-void switch_units(const Site& site, const std::string& verb);
+void switch_units(const Site& site, const std::vector<Process>& processes, const std::string& verb);
 
 }  // namespace ringside::site

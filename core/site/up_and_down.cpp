@@ -1,6 +1,7 @@
 #include "core/site/up_and_down.hpp"
 
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <sys/file.h>
 
 #include <algorithm>
@@ -167,6 +168,55 @@ void stop_all(std::span<Change> changes, const Switching& how) {
   }
 }
 
+/// Of a site whose file names only its rings: whatever runs on them, has a unit, or left its ring.
+std::vector<Process> processes_found(const Site& site) {
+  const Running running;
+  const std::optional<std::filesystem::path> units = installed_units(site);
+  std::vector<Process> found;
+  for (const Camera& camera : site.cameras) {
+    for (const Job job : all_jobs) {
+      const Process process{camera.name, job};
+      const bool has_died =
+          job == Job::grab && ring::Observer::find(camera.name) && !live_ring(camera.name);
+      if (units ? std::filesystem::exists(*units / unit_name(site, process))
+                : has_died || !running.like(process).empty()) {
+        found.push_back(process);
+      }
+    }
+  }
+  return found;
+}
+
+std::vector<Change> stop_site(const Site& site, const std::vector<Process>& processes,
+                              const Switching& how) {
+  const os::FileDescriptor turn = take_turn(site);
+  std::vector<Change> changes;
+  for (const Process& process : processes) changes.push_back({process, State::stopped});
+  const auto job_of = [](const Change& change) { return change.process.job; };
+  std::ranges::stable_sort(changes, {}, job_of);
+  const auto disarm_all = [&] {
+    for (const Camera& camera : site.cameras) {
+      if (const auto ring = ring::Observer::find(camera.name)) shot::disarm(*ring);
+    }
+  };
+  if (installed_units(site)) {
+    if (std::ranges::count(processes, Job::archive, &Process::job) == 0) disarm_all();
+    switch_units(site, processes, "stop");
+  }
+  for (const Job job : all_jobs) {
+    stop_all(std::ranges::equal_range(changes, job, {}, job_of), how);
+    if (job == Job::archive) disarm_all();
+  }
+  for (const Change& change : changes) {
+    const Process& process = change.process;
+    if (process.fills_ring() && change.state != State::failed &&
+        ring::Observer::find(process.ring)) {
+      static_cast<void>(ring::stop_run(process.ring, how.timeout));
+    }
+  }
+  return changes;
+}
+
 }  // namespace
 
 std::string_view to_string(Change::State state) noexcept {
@@ -187,40 +237,27 @@ std::vector<Change> bring_up(const Site& site, const Switching& how) {
     if (runs || supervised) continue;
     each.change.pid = each.child.emplace(start(site, process, how.program)).pid();
   }
-  if (supervised) switch_units(site, "start");
+  if (supervised) switch_units(site, processes_of(site), "start");
   await_ready(site, all, how);
   std::vector<Change> changes;
   std::ranges::transform(all, std::back_inserter(changes), &Starting::change);
   return changes;
 }
 
-std::vector<Change> bring_down(const Site& site, const Switching& how) {
-  const os::FileDescriptor turn = take_turn(site);
-  std::vector<Change> changes;
-  for (const Process& process : processes_of(site)) changes.push_back({process, State::stopped});
-  const auto job_of = [](const Change& change) { return change.process.job; };
-  std::ranges::stable_sort(changes, {}, job_of);
-  const auto disarm_all = [&] {
-    for (const Camera& camera : site.cameras) {
-      if (const auto ring = ring::Observer::find(camera.name)) shot::disarm(*ring);
-    }
-  };
-  if (installed_units(site)) {
-    if (site.shots && !site.shots->rearm) disarm_all();
-    switch_units(site, "stop");
+std::vector<Change> bring_down(const std::filesystem::path& file, const Switching& how,
+                               const std::function<void(const std::string& sentence)>& on_warning) {
+  Site site;
+  try {
+    site = Site::skim(file);
+  } catch (const Error& fault) {
+    site = Site::salvage(file);
+    if (site.cameras.empty()) throw;
+    on_warning(fault.what());
+    on_warning(fmt::format("the file cannot be used, so `down` goes by its headings: {}",
+                           fmt::join(site.camera_names(), ", ")));
+    return stop_site(site, processes_found(site), how);
   }
-  for (const Job job : {Job::archive, Job::grab, Job::pull, Job::relay, Job::serve, Job::sync}) {
-    stop_all(std::ranges::equal_range(changes, job, {}, job_of), how);
-    if (job == Job::archive) disarm_all();
-  }
-  for (const Change& change : changes) {
-    const Process& process = change.process;
-    if (process.fills_ring() && change.state != State::failed &&
-        ring::Observer::find(process.ring)) {
-      static_cast<void>(ring::stop_run(process.ring, how.timeout));
-    }
-  }
-  return changes;
+  return stop_site(site, processes_of(site), how);
 }
 
 }  // namespace ringside::site

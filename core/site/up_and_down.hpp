@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <stop_token>
 
 #include "core/site/processes.hpp"
@@ -26,6 +27,9 @@ struct Switching {
 /// failed.
 [[nodiscard]] std::vector<Change> bring_up(const Site& site, const Switching& how);
 /// Ends any shot, and then stops the sources before their consumers, which so get every frame.
-[[nodiscard]] std::vector<Change> bring_down(const Site& site, const Switching& how);
+/// No mistake in the file, or in one that it names, keeps a site from being stopped.
+[[nodiscard]] std::vector<Change> bring_down(
+    const std::filesystem::path& file, const Switching& how,
+    const std::function<void(const std::string& sentence)>& on_warning);
 
 }  // namespace ringside::site

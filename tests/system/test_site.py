@@ -11,6 +11,7 @@ from measuring import write_regions
 from sites import SMALL, free_port, has_ended, site_fixture  # noqa: F401
 
 REARMING = {"pre": "50ms", "post": "50ms", "rearm": True}
+CAMERA = '[camera.a]\nsize = "32x16"\nrate = 100\n'
 
 
 def states(result):
@@ -45,6 +46,36 @@ def test_up_starts_only_what_is_missing_and_down_leaves_nothing(ringside, site_o
         assert not any(ring_path(ring).exists() for ring in (*site.cameras, small))
 
 
+@pytest.mark.parametrize(("right", "wrong"), [("]", ""), ("rate", "raet")])
+def test_down_stops_a_site_whose_file_has_become_broken(ringside, site_of, right, wrong):
+    small = ringside.new_ring()
+    relay = {small: lambda site: {"ring": site.cameras[0]}}
+    site, other = site_of(SMALL, SMALL, relays=relay, **REARMING), site_of(SMALL, name="other")
+    site.up()
+    other.up()
+    site.kill(site.cameras[1], "grab")
+    site.file.write_text(site.file.read_text().replace(right, wrong))
+    done = ringside.run("down", site.file, "--json")
+    assert "site.toml:" in done.stderr and states(done.json) == dict.fromkeys(site.pids, "stopped")
+    assert all(map(has_ended, site.pids.values())) and other.troubles() == set()
+    assert not any(ring_path(ring).exists() for ring in (*site.cameras, small))
+    site.file.write_text("nonsense")
+    assert "TOML" in ringside.refuses("down", site.file)
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        '"limit"\n[camera.a]\nfrom = "127.0.0.1:1"\n',
+        '"limit"\n[camera.a]\n[relay.a]\nring = "outside"\n',
+        '"alarm:limit"\n' + CAMERA,
+    ],
+)
+def test_a_trip_may_come_from_outside_the_site(ringside, tmp_path, rest):
+    (tmp_path / "site.toml").write_text('[shots]\nfolder = "s"\ntrigger = ' + rest)
+    assert ringside.run("units", "site.toml", "--out", "units", "--json").json["units"]
+
+
 def test_two_ups_at_once_start_each_process_once(ringside, site_of):
     site = site_of(SMALL, SMALL)
     both = [ringside.start("up", site.file, "--json") for _ in range(2)]
@@ -58,9 +89,6 @@ def test_a_source_that_fails_is_named_and_the_rest_run(ringside, site_of):
     error = site.up(status=1)["error"]
     assert f'the grabber of "{site.cameras[1]}" failed' in error and "clip.tif" in error
     assert site.troubles() == {(site.cameras[1], "missing")}
-
-
-CAMERA = '[camera.a]\nsize = "32x16"\nrate = 100\n'
 
 
 @pytest.mark.parametrize(
@@ -85,9 +113,10 @@ CAMERA = '[camera.a]\nsize = "32x16"\nrate = 100\n'
         ('[shots]\nfolder = "s"\nrearm = true\n' + CAMERA, 1, "post"),
         ('[shots]\nfolder = "s"\npre = "9s"\n' + CAMERA + "slots = 50\n", 7, "992"),
         ('[shots]\nfolder = "s"\n', 1, "no cameras"),
+        ('[shots]\nfolder = "s"\ntrigger = "limit"\n' + CAMERA, 3, "no camera has regions"),
         ("".join(f"[camera.c{n}]\n" for n in range(65)), 65, "keep to 64"),
     ],
-    ids=range(20),
+    ids=range(21),
 )
 def test_a_wrong_site_file_is_one_sentence_with_its_line(ringside, tmp_path, text, line, words):
     (tmp_path / "site.toml").write_text(text)
@@ -207,6 +236,10 @@ def test_up_and_down_go_through_systemd_where_the_units_are_installed(ringside, 
     ringside.run("down", site.file, env=env)
     calls = [line.split()[:2] for line in (tmp_path / "calls").read_text().splitlines()]
     assert calls == [["start", "ringside-site.target"], ["stop", "ringside-site.target"]]
+    site.file.write_text(site.file.read_text() + "nonsense")
+    ringside.run("down", site.file, env=env)
+    *_, sound, broken = (tmp_path / "calls").read_text().splitlines()
+    assert sorted(broken.split()) == sorted(sound.split())
 
 
 def test_doctor_judges_all_cameras_on_one_disk(site_of):
