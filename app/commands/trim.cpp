@@ -25,19 +25,17 @@ class TrimCommand final : public Command {
     options_.on_progress = [&](std::uint64_t done, std::uint64_t total) {
       invocation.progress("trimming", done, total);
     };
-    trim::check_target(original_, out_);
-    return for_each_camera(
+    trim::Trim trim(original_, out_, options_);
+    const Exit exit = for_each_camera(
         invocation, original_, Exit::incomplete,
         [&](const auto& folder, const std::string& camera) {
-          const recording::Reader reader(folder);
-          const recording::ShotPart made{camera.empty() ? out_ : out_ / camera,
-                                         reader.manifest().ring, reader.manifest().shot.number};
-          const recording::Verdict verdict = trim::trim_recording(reader, made.folder, options_);
-          invocation.result().update(
-              recording::part_json({made.folder, made.ring, made.shot, verdict}));
-          invocation.say(fmt::format("{}: {}", made.folder.string(), verdict.describe()));
-          return verdict.complete() ? Exit::success : Exit::incomplete;
+          const recording::ShotPart made = trim.add(recording::Reader(folder), camera);
+          invocation.result().update(recording::part_json(made));
+          invocation.say(fmt::format("{}: {}", made.folder.string(), made.verdict.describe()));
+          return made.verdict.complete() ? Exit::success : Exit::incomplete;
         });
+    trim.keep();
+    return exit;
   }
 
  private:

@@ -4,6 +4,7 @@
 
 #include "core/base/units.hpp"
 #include "core/recording/reader.hpp"
+#include "core/recording/shot_folder.hpp"
 
 namespace ringside::measure {
 namespace {
@@ -54,7 +55,11 @@ Footage filed_footage(const std::shared_ptr<files::Clip>& clip) {
 }  // namespace
 
 Footage Footage::open(const std::filesystem::path& path, const files::ClipOptions& options) {
-  if (recording::is_recording(path)) return recorded_footage(path, options);
+  // The reader refuses a shot's folder, and says which to give.
+  std::error_code ignored;
+  const bool is_shot =
+      std::filesystem::is_directory(path, ignored) && !recording::cameras_of_shot(path).empty();
+  if (is_shot || recording::is_recording(path)) return recorded_footage(path, options);
   return filed_footage(files::open_clip(path, options));
 }
 

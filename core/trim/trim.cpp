@@ -1,5 +1,7 @@
 #include "core/trim/trim.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <cctype>
 #include <ranges>
@@ -7,10 +9,11 @@
 #include "core/base/errors.hpp"
 #include "core/base/text.hpp"
 #include "core/base/units.hpp"
-#include "core/os/files.hpp"
+#include "core/os/scheduling.hpp"
 #include "core/recording/stored_readings.hpp"
 #include "core/recording/writer.hpp"
 #include "core/relay/relay_stage.hpp"
+#include "core/shot/unseen.hpp"
 
 namespace ringside::trim {
 namespace {
@@ -19,6 +22,13 @@ using recording::FrameRecord;
 using recording::Outcome;
 
 constexpr std::size_t trimmed_bytes = std::size_t{4} << 20U;
+
+/// Nothing for a camera that left no recording: that only makes its shot incomplete.
+std::optional<recording::Reader> readable(const std::filesystem::path& camera) try {
+  return recording::Reader(camera);
+} catch (const Error&) {
+  return {};
+}
 
 class Trimmer {
  public:
@@ -32,8 +42,7 @@ class Trimmer {
             original.frame_count())),
         cropping_{.crop = options.crop},
         stage_(original.manifest().stream.image, cropping_),
-        readings_(original),
-        gaps_(original.gaps()) {
+        readings_(original) {
     const std::string name = in_quotes(original.folder().native());
     if (original.verdict().being_written)
       throw bad_input("{} is still being written: wait for its end", name);
@@ -60,7 +69,7 @@ class Trimmer {
       if (options_.on_progress)
         options_.on_progress(std::min(next + batch, end_) - first_, end_ - first_);
     }
-    if (end_ == original_.frame_count()) pass_gaps(UINT64_MAX, writer);
+    pass_gaps(end_, writer);
     writer.finish(ending());
     if (const auto error = writer.error()) throw Error(*error);
     if (writer.readings_error() != 0) {
@@ -111,11 +120,58 @@ class Trimmer {
     }
   }
 
-  /// Keeps those up to that frame. Those before the first count only if nothing else is before it.
-  void pass_gaps(std::uint64_t frame, recording::Writer& writer) {
-    for (; !gaps_.empty() && gaps_.front().before_frame <= frame; gaps_ = gaps_.subspan(1)) {
-      if (gaps_.front().before_frame > first_ || first_ == 0)
-        writer.add_gap(gaps_.front().cause, gaps_.front().count);
+  /// The mean time between the frames that the source offered; zero if that is not known.
+  [[nodiscard]] Duration period() const {
+    const FrameRecord first = original_.frame(0);
+    const FrameRecord last = original_.frame(original_.frame_count() - 1);
+    double periods = static_cast<double>(last.index);
+    for (const recording::GapRecord& gap : original_.gaps()) {
+      if (gap.before_frame != 0 && gap.before_frame <= last.index)
+        periods += static_cast<double>(gap.count);
+    }
+    if (!first.known || !last.known || last.shot_time <= first.shot_time) return {};
+    return from_seconds((to_seconds(last.shot_time) - to_seconds(first.shot_time)) / periods);
+  }
+
+  /// How many of the `count` frames lost just before `frame` fall before the span, and inside it.
+  [[nodiscard]] shot::Share share_of_gap(std::uint64_t frame, std::uint64_t count) const {
+    const Span& span = options_.span;
+    const bool is_outermost = frame == 0 || frame == original_.frame_count();
+    if (frame != first_ && frame != end_) return {.inside = count};
+    if (!(frame == first_ ? span.from : span.until)) return {.inside = is_outermost ? count : 0};
+
+    // An edge that is a time may fall anywhere among them.
+    const auto time_of = [this](std::uint64_t index) -> std::optional<Clock::time_point> {
+      const std::vector<FrameRecord> found = original_.frames(index, 1);
+      if (found.empty() || !found.front().known) return {};
+      return Clock::time_point(found.front().shot_time);
+    };
+    shot::Unseen lost{.count = count, .before = time_of(frame - 1), .period = period()};
+    const std::optional<Clock::time_point> after = time_of(frame);
+    if (!after && !lost.before) return {.inside = count};
+    const Duration length =
+        from_seconds(to_seconds(lost.period) * (static_cast<double>(count) + 1));
+    lost.after =
+        after ? *after : os::deadline_after(length, lost.before.value_or(Clock::time_point{}));
+    return shot::share_of(lost,
+                          {Clock::time_point(span.from.value_or(Duration::min())),
+                           Clock::time_point(span.until.value_or(Duration::max()))},
+                          {});
+  }
+
+  /// Keeps the span's share of the gaps just before that frame.
+  void pass_gaps(std::uint64_t frame, recording::Writer& writer) const {
+    const auto here =
+        std::ranges::equal_range(original_.gaps(), frame, {}, &recording::GapRecord::before_frame);
+    if (here.empty()) return;
+    std::uint64_t count = 0;
+    for (const recording::GapRecord& gap : here) count += std::min(gap.count, UINT64_MAX - count);
+    shot::Share share = share_of_gap(frame, count);
+    for (const recording::GapRecord& gap : here) {
+      const std::uint64_t early = std::min(share.early, gap.count);
+      const std::uint64_t inside = std::min(share.inside, gap.count - early);
+      share = {share.early - early, share.inside - inside};
+      writer.add_gap(gap.cause, inside);
     }
   }
 
@@ -171,7 +227,6 @@ class Trimmer {
   relay::RelayStage stage_;
   recording::StoredReadings readings_;
   std::map<const recording::StoredReadings::Set*, std::uint32_t> sets_;
-  std::span<const recording::GapRecord> gaps_;  ///< Those still ahead.
   std::vector<std::byte> pixels_;
 };
 
@@ -195,34 +250,47 @@ Span Span::parse(std::string_view text) {
   return span;
 }
 
-void check_target(const std::filesystem::path& original, const std::filesystem::path& out) {
+Trim::Trim(const std::filesystem::path& original, std::filesystem::path out, TrimOptions options)
+    : out_(std::move(out)), options_(std::move(options)) {
   namespace fs = std::filesystem;
   std::error_code ignored;
   const fs::path way =
-      fs::weakly_canonical(fs::absolute(out), ignored)
+      fs::weakly_canonical(fs::absolute(out_), ignored)
           .lexically_relative(fs::weakly_canonical(fs::absolute(original), ignored));
   if (!way.empty() && *way.begin() != "..") {
     throw bad_input("{} is in the original, which is never touched: choose another folder",
-                    in_quotes(out.native()));
+                    in_quotes(out_.native()));
   }
-  static_cast<void>(recording::Folder::claim(out));
+  static_cast<void>(recording::Folder::claim(out_));
+  if (!fs::is_directory(original, ignored)) return;
+  // Now, and not after copying the cameras before the one that does not fit.
+  for (const fs::path& camera : recording::cameras_of_shot(original)) {
+    if (const auto reader = readable(camera)) static_cast<void>(Trimmer(*reader, options_));
+  }
 }
 
-recording::Verdict trim_recording(const recording::Reader& original,
-                                  const std::filesystem::path& out, const TrimOptions& options) {
-  Trimmer trimmer(original, options);
-  recording::Folder folder = recording::Folder::claim(out);
-  const std::vector<std::filesystem::path> made = folder.made();
-  try {
-    trimmer.write(std::move(folder));
-    trimmer.keep_time_zero(out);
-  } catch (const std::exception&) {
-    std::error_code ignored;
-    for (const auto& entry : os::list_folder(out)) std::filesystem::remove(entry, ignored);
-    for (const auto& path : std::views::reverse(made)) std::filesystem::remove(path, ignored);
-    throw;
+Trim::~Trim() {
+  if (kept_) return;
+  std::error_code error;
+  for (const std::filesystem::path& copy : copies_) {
+    for (std::filesystem::directory_iterator entry(copy, error), end; entry != end;
+         entry.increment(error)) {
+      ::unlink(entry->path().c_str());
+    }
   }
-  return recording::Reader(out).verdict();
+  for (const auto& folder : std::views::reverse(made_)) ::rmdir(folder.c_str());
+}
+
+recording::ShotPart Trim::add(const recording::Reader& original, const std::string& camera) {
+  const std::filesystem::path copy = camera.empty() ? out_ : out_ / camera;
+  Trimmer trimmer(original, options_);
+  recording::Folder folder = recording::Folder::claim(copy);
+  copies_.push_back(copy);
+  made_.insert(made_.end(), folder.made().begin(), folder.made().end());
+  trimmer.write(std::move(folder));
+  trimmer.keep_time_zero(copy);
+  return {copy, original.manifest().ring, original.manifest().shot.number,
+          recording::Reader(copy).verdict()};
 }
 
 }  // namespace ringside::trim

@@ -5,6 +5,7 @@
 #include <stop_token>
 
 #include "core/recording/reader.hpp"
+#include "core/recording/shot_folder.hpp"
 #include "ringside/roi.hpp"
 
 namespace ringside::trim {
@@ -28,11 +29,28 @@ struct TrimOptions {
   std::function<void(std::uint64_t done, std::uint64_t total)> on_progress{};
 };
 
-/// Throws unless `out` is new or empty, and outside the original.
-void check_target(const std::filesystem::path& original, const std::filesystem::path& out);
-/// Writes a shorter recording into `out`, a new or empty folder. If this throws, nothing is left.
-[[nodiscard]] recording::Verdict trim_recording(const recording::Reader& original,
-                                                const std::filesystem::path& out,
-                                                const TrimOptions& options);
+/// Writes shorter copies of a recording, or of each camera of a shot: all of them, or none.
+class Trim {
+ public:
+  /// Throws unless `out` is new or empty, and outside the original, and the options fit every
+  /// camera.
+  Trim(const std::filesystem::path& original, std::filesystem::path out, TrimOptions options);
+  Trim(const Trim&) = delete;
+  Trim& operator=(const Trim&) = delete;
+  /// Without `keep`, removes all that it wrote.
+  ~Trim();
+
+  /// With no `camera`, the copy is `out` itself.
+  [[nodiscard]] recording::ShotPart add(const recording::Reader& original,
+                                        const std::string& camera);
+  void keep() noexcept { kept_ = true; }
+
+ private:
+  std::filesystem::path out_;
+  TrimOptions options_;
+  std::vector<std::filesystem::path> copies_;
+  std::vector<std::filesystem::path> made_;  ///< Folders, outermost first.
+  bool kept_ = false;
+};
 
 }  // namespace ringside::trim

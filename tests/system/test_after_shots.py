@@ -93,6 +93,8 @@ def test_every_command_takes_a_shot_s_folder(ringside, site, rs, tmp_path):
     assert "incomplete on 1 of 2 cameras" in page and "this camera recorded nothing" in page
     with pytest.raises(rs.BadInput, match="a folder for each camera"):
         rs.open(whole)
+    regions = ("--regions", site.file.parent / "r.toml", "--out", "r.csv")
+    assert str(whole / min(site.cameras)) in ringside.refuses("measure", whole, *regions)
 
     printed = ringside.start_example("read_shot", spoilt).wait().stdout
     stored = rs.open(spoilt / first)
@@ -153,6 +155,36 @@ def test_trim_keeps_the_gaps_and_the_damage_inside_its_range(ringside, ring, rs,
     np.testing.assert_array_equal(clean.times, rs.open(tmp_path / "rec").times[10:20])
     assert "1 lost" in clean.notes[0]
     assert ringside.run("verify", "spoilt", "--json", status=3).json["faults"][0]["position"] == 5
+
+
+@pytest.mark.parametrize("rates", [(500, 20), (20, 500)])
+def test_trim_of_a_range_that_one_camera_lacks_leaves_nothing(ringside, site_of, tmp_path, rates):
+    site = site_of(*(SMALL | {"rate": rate} for rate in rates), post="200ms", rearm=True)
+    site.up()
+    site.shoot(status=None)
+    shot = site.shots / "shot-0001"
+    assert "none of the" in ringside.refuses("trim", shot, "new/part", "--range", "20:")
+    assert not (tmp_path / "new").exists()
+
+
+def test_trim_counts_the_losses_on_its_side_of_an_edge(ringside, ring, rs):
+    lost = {0, 1, 2, 10, 11, 12, 13, 27, 28, 29}
+    archiver = ringside.start("archive", "--ring", ring, "--out", "rec")
+    with rs.create(ring, shape=(8, 8), slots=64, overflow="drop") as source:
+        source.wait_for_consumers(1)
+        for place in range(30):
+            if place in lost:
+                source._native.drop()
+            else:
+                source.write(np.zeros((8, 8), "u1"), camera_time_ns=place * 1_000_000)
+    archiver.wait(3)
+    # Time zero is the first frame that was kept, at place 3.
+    for first, end in (12, 20), (5, 11), (2, 8), (3, 10), (14, 27), (20, 29), (0, 30):
+        span, out = f"--range={first - 3.5}ms:{end - 3.5}ms", f"from-{first}"
+        said = ringside.run("trim", "rec", out, span, "--json", status=None).json
+        missing = len(lost.intersection(range(first, end)))
+        assert (said["missing"], said["frames"]) == (missing, end - first - missing), span
+        assert said["complete"] == (missing == 0)
 
 
 def test_no_part_of_a_cut_off_recording_is_called_complete(ringside, tmp_path):
