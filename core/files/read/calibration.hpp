@@ -10,8 +10,8 @@ namespace ringside::files {
 
 /// What each count of a file's pixels measures.
 struct CountTable {
-  std::vector<double>
-      values;  ///< One for each count from 0 to 65,535; NaN where it has no meaning.
+  /// One for each count from 0 to 65,535; NaN where it has no meaning.
+  std::vector<double> values;
   std::string unit;
 };
 

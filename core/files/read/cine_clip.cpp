@@ -1,7 +1,9 @@
 // Vision Research's Phantom .cine: a file header, a bitmap header, a SETUP block, tagged blocks, a
 // table of image offsets, and images that each begin with an annotation.
 
+#include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "core/base/text.hpp"
 #include "core/files/read/cine_header.hpp"
@@ -96,19 +98,12 @@ class CineClip final : public FileClip {
 
   /// Images lie in order, so a cut takes the last ones.
   [[nodiscard]] std::uint64_t count_whole_frames(std::uint64_t claimed) const {
-    std::uint64_t whole = 0;
-    std::uint64_t most =
+    const std::uint64_t most =
         std::min(claimed, file_->room_for(offsets_at_, offset_bytes_, offset_bytes_));
     if (most != 0 && locate(most - 1).bytes != 0) return most;
-    while (whole < most) {
-      const std::uint64_t middle = whole + ((most - whole) / 2);
-      if (locate(middle).bytes != 0) {
-        whole = middle + 1;
-      } else {
-        most = middle;
-      }
-    }
-    return whole;
+    return *std::ranges::partition_point(
+        std::views::iota(std::uint64_t{0}, most),
+        [this](std::uint64_t index) { return locate(index).bytes != 0; });
   }
 
   /// Rows may be padded to four bytes, as in any Windows bitmap.

@@ -4,6 +4,7 @@
 
 #include "core/files/read/complaints.hpp"
 #include "core/files/read/details.hpp"
+#include "core/files/read/timing.hpp"
 
 namespace ringside::files {
 namespace {

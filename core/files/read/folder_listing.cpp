@@ -7,9 +7,9 @@
 #include "core/base/text.hpp"
 #include "core/base/units.hpp"
 #include "core/files/read/complaints.hpp"
-#include "core/files/read/details.hpp"
 #include "core/files/read/file_clip.hpp"
 #include "core/files/read/frame_names.hpp"
+#include "core/files/read/header_text.hpp"
 #include "core/files/read/image_header.hpp"
 
 namespace ringside::files {

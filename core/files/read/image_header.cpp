@@ -4,7 +4,7 @@
 #include <cstdlib>
 
 #include "core/base/text.hpp"
-#include "core/files/read/details.hpp"
+#include "core/files/read/header_text.hpp"
 
 namespace ringside::files {
 namespace {

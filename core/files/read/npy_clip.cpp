@@ -3,8 +3,8 @@
 #include "core/base/text.hpp"
 #include "core/files/read/array_shape.hpp"
 #include "core/files/read/complaints.hpp"
-#include "core/files/read/details.hpp"
 #include "core/files/read/file_clip.hpp"
+#include "core/files/read/header_text.hpp"
 #include "core/files/read/mapped_file.hpp"
 
 namespace ringside::files {

@@ -7,6 +7,8 @@
 #include "core/base/text.hpp"
 #include "core/files/read/complaints.hpp"
 #include "core/files/read/details.hpp"
+#include "core/files/read/header_text.hpp"
+#include "core/files/read/timing.hpp"
 
 namespace ringside::files {
 namespace {

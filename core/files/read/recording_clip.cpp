@@ -4,6 +4,7 @@
 #include "core/files/read/complaints.hpp"
 #include "core/files/read/details.hpp"
 #include "core/files/read/file_clip.hpp"
+#include "core/files/read/timing.hpp"
 #include "core/recording/plane.hpp"
 #include "core/recording/reader.hpp"
 #include "core/recording/wrapping.hpp"

@@ -4,6 +4,7 @@
 #include "core/files/read/complaints.hpp"
 #include "core/files/read/details.hpp"
 #include "core/files/read/file_clip.hpp"
+#include "core/files/read/header_text.hpp"
 #include "core/files/read/image_decoder.hpp"
 #include "core/files/read/image_header.hpp"
 #include "core/files/read/timing.hpp"

@@ -10,6 +10,7 @@
 #include "core/files/read/complaints.hpp"
 #include "core/files/read/details.hpp"
 #include "core/files/read/photron_header.hpp"
+#include "core/files/read/timing.hpp"
 
 namespace ringside::files {
 namespace {

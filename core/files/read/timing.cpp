@@ -4,6 +4,7 @@
 #include <cmath>
 #include <vector>
 
+#include "core/base/text.hpp"
 #include "core/base/units.hpp"
 #include "core/files/read/details.hpp"
 
@@ -25,6 +26,37 @@ double usual_rate(std::uint64_t frames, const TimeOfFrame& time_of) {
 }
 
 }  // namespace
+
+double plausible_rate(double rate_hz) noexcept {
+  return rate_hz >= 1e-6 && rate_hz <= 1e9 ? rate_hz : 0;
+}
+
+double mean_rate(std::uint64_t frames, Duration first, Duration last) noexcept {
+  if (frames < 2 || last <= first) return 0;
+  // Unsigned, because the times of a damaged file can lie further apart than 63 bits reach.
+  const std::uint64_t span =
+      static_cast<std::uint64_t>(last.count()) - static_cast<std::uint64_t>(first.count());
+  return plausible_rate(static_cast<double>(frames - 1) * 1e9 / static_cast<double>(span));
+}
+
+std::optional<Duration> timestamp_from(double seconds) noexcept {
+  if (!std::isfinite(seconds) || std::abs(seconds) > 4.3e9) return std::nullopt;
+  return Duration(std::llround(seconds * 1e9));
+}
+
+std::optional<double> seconds_in(std::string_view unit) {
+  const std::string word = lower_case(trimmed(unit));
+  if (word == "s" || word.starts_with("sec")) return 1;
+  if (word == "ms" || word == "msec" || word.starts_with("millis")) return 1e-3;
+  if (word == "us" || word == "usec" || word == "µs" || word == "μs" ||
+      word.starts_with("micros") || word.starts_with("\\u00b5s")) {
+    return 1e-6;
+  }
+  if (word == "ns" || word == "nsec" || word.starts_with("nanos")) return 1e-9;
+  if (word.starts_with("min")) return 60;
+  if (word == "h" || word == "hr" || word.starts_with("hour")) return 3600;
+  return std::nullopt;
+}
 
 void take_time_base(ClipInfo& info, std::string_view time_base) {
   const auto says = [&](std::string_view words) {

@@ -2,10 +2,20 @@
 
 #include <functional>
 #include <optional>
+#include <string_view>
 
 #include "core/files/read/clip.hpp"
 
 namespace ringside::files {
+
+/// `rate_hz` if footage could have it, or else 0.
+[[nodiscard]] double plausible_rate(double rate_hz) noexcept;
+/// The mean rate of frames with these first and last times, or 0.
+[[nodiscard]] double mean_rate(std::uint64_t frames, Duration first, Duration last) noexcept;
+/// Nothing for a number that no timestamp could be.
+[[nodiscard]] std::optional<Duration> timestamp_from(double seconds) noexcept;
+/// The seconds in a unit of time as files spell it: "ms", "µs", "sec". Nothing if it is not one.
+[[nodiscard]] std::optional<double> seconds_in(std::string_view unit);
 
 using TimeOfFrame = std::function<std::optional<Duration>(std::uint64_t index)>;
 

@@ -1,5 +1,4 @@
 #include "core/base/errors.hpp"
-#include "core/files/modules/modules.hpp"
 #include "core/files/write/tiff_writer.hpp"
 #include "core/files/write/writers.hpp"
 
@@ -15,16 +14,6 @@ ImageKind choose_image_kind(const Selection& selection) {
     throw bad_input("PNG cannot hold {} exactly: give --images tif", selection.traits().name);
   }
   return kind;
-}
-
-void write_png(const Selection& selection, const std::byte* pixels, const Target& target) {
-  const std::vector<unsigned char> encoded = image_module().encode_png(selection.image(), pixels);
-  if (encoded.empty()) {
-    throw failure("cannot encode a PNG for {}: give --images tif", target.name);
-  }
-  OutputFile file(target);
-  file.append(std::as_bytes(std::span(encoded)));
-  file.finish();
 }
 
 }  // namespace
@@ -47,7 +36,7 @@ void write_folder(Selection& selection, Staging& staging) {
       const Target file = inside(fmt::format("{}{:0{}}.{}", frame_file_prefix, entry.record.index,
                                              digits, to_string(kind)));
       if (kind == ImageKind::png) {
-        write_png(selection, pixels.data(), file);
+        write_png(selection.image(), pixels.data(), file);
       } else {
         TiffWriter writer(
             file,

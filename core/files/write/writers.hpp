@@ -9,4 +9,7 @@ namespace ringside::files {
 /// The table of `write_csv`, for a selection that has been streamed.
 void write_frame_table(const Selection& selection, const Target& target);
 
+/// Of unpacked pixels, with 8 or 16 bits a sample.
+void write_png(const ImageLayout& image, const std::byte* pixels, const Target& target);
+
 }  // namespace ringside::files

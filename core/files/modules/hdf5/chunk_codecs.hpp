@@ -13,8 +13,8 @@ struct ExpandedChunk {
     void operator()(char* memory) const noexcept { std::free(memory); }  // NOLINT(*-no-malloc)
   };
 
-  std::unique_ptr<char, Free>
-      bytes{};  ///< From malloc, as HDF5 frees it. Null for a damaged chunk.
+  /// From malloc, as HDF5 frees it. Null for a damaged chunk.
+  std::unique_ptr<char, Free> bytes{};
   std::size_t size = 0;
 };
 

@@ -45,8 +45,8 @@ class Hdf5Clip final : public JoinedClip {
   }
 
   Hdf5Object root_;
-  ClipPointer
-      only_;  ///< Opening a virtual dataset takes a look at all its files, so once is enough.
+  /// Opening a virtual dataset takes a look at all its files, so once is enough.
+  ClipPointer only_;
   TimeOfFrame time_of_;
 };
 

@@ -9,8 +9,8 @@
 
 #include "core/base/text.hpp"
 #include "core/files/read/complaints.hpp"
-#include "core/files/read/details.hpp"
 #include "core/files/read/frame_names.hpp"
+#include "core/files/read/header_text.hpp"
 
 namespace ringside::files {
 namespace {

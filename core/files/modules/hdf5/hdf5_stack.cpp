@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "core/base/units.hpp"
 #include "core/files/read/complaints.hpp"
@@ -114,15 +115,9 @@ bool Hdf5Stack::is_blank(std::uint64_t index) {
 std::uint64_t Hdf5Stack::end_of_written() {
   constexpr std::uint64_t look_ahead = 65'536;
   if (holds(shape_.frames - 1)) return shape_.frames;
-  std::uint64_t end = 0;
-  for (std::uint64_t most = shape_.frames - 1; end < most;) {
-    const std::uint64_t middle = end + ((most - end) / 2);
-    if (holds(middle)) {
-      end = middle + 1;
-    } else {
-      most = middle;
-    }
-  }
+  std::uint64_t end =
+      *std::ranges::partition_point(std::views::iota(std::uint64_t{0}, shape_.frames - 1),
+                                    [this](std::uint64_t index) { return holds(index); });
   for (std::uint64_t index = end; index < std::min(shape_.frames, end + look_ahead); ++index) {
     if (holds(index)) end = index + 1;
   }

@@ -5,7 +5,7 @@
 #include "core/base/text.hpp"
 #include "core/base/units.hpp"
 #include "core/files/read/complaints.hpp"
-#include "core/files/read/details.hpp"
+#include "core/files/read/timing.hpp"
 
 namespace ringside::files {
 namespace {

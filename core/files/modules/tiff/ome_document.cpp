@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <pugixml.hpp>
 
-#include "core/files/read/details.hpp"
+#include "core/files/read/header_text.hpp"
+#include "core/files/read/timing.hpp"
 
 namespace ringside::files {
 namespace {

@@ -8,7 +8,8 @@
 #include "core/base/json_object.hpp"
 #include "core/base/text.hpp"
 #include "core/files/modules/tiff/ome_document.hpp"
-#include "core/files/read/details.hpp"
+#include "core/files/read/header_text.hpp"
+#include "core/files/read/timing.hpp"
 
 namespace ringside::files {
 namespace {

@@ -17,8 +17,7 @@ const AVInputFormat* video_container_of(const InputFile& file) {
   const AVInputFormat* const container = av_probe_input_format3(&content, 1, &score);
   constexpr const char* allowed =
       "avi,mov,matroska,nut,yuv4mpegpipe,ogg,flv,asf,mxf,gif,ivf,mpegts,mpeg,mpegvideo,m4v,"
-      "h264,"
-      "hevc,dv";
+      "h264,hevc,dv";
   if (container == nullptr || score <= AVPROBE_SCORE_RETRY) return nullptr;
   return av_match_list(container->name, allowed, ',') > 0 ? container : nullptr;
 }

@@ -16,7 +16,6 @@ class VideoDecoder {
  public:
   VideoDecoder(const std::filesystem::path& path, const AVInputFormat* container);
 
-  [[nodiscard]] const AVFormatContext& file() const noexcept { return *file_; }
   [[nodiscard]] const AVStream& stream() const noexcept { return *stream_; }
   [[nodiscard]] double nominal_rate() const;
   /// The file ended within a packet.

@@ -3,10 +3,8 @@
 #include <opencv2/imgproc.hpp>
 
 #include "core/base/errors.hpp"
-#include "core/files/modules/modules.hpp"
 #include "core/files/modules/video/ffmpeg.hpp"
 #include "core/files/modules/video/video_canvas.hpp"
-#include "core/files/write/output_file.hpp"
 #include "core/files/write/writers.hpp"
 
 namespace ringside::files {
@@ -130,15 +128,10 @@ void write_still(Selection& selection, const Target& target) {
   selection.stream(0, 1, [&](auto entries, std::span<const std::byte> pixels) {
     cv::cvtColor(canvas.paint(entries.front(), pixels.data()), rgb, cv::COLOR_BGRA2RGB);
   });
-  const std::vector<unsigned char> encoded =
-      image_module().encode_png({.width = static_cast<std::uint32_t>(rgb.cols),
-                                 .height = static_cast<std::uint32_t>(rgb.rows),
-                                 .format = PixelFormat::rgb8},
-                                rgb.ptr<std::byte>());
-  if (encoded.empty()) throw failure("cannot encode {}: try a smaller --roi", target.name);
-  OutputFile file(target);
-  file.append(std::as_bytes(std::span(encoded)));
-  file.finish();
+  write_png({.width = static_cast<std::uint32_t>(rgb.cols),
+             .height = static_cast<std::uint32_t>(rgb.rows),
+             .format = PixelFormat::rgb8},
+            rgb.ptr<std::byte>(), target);
 }
 
 }  // namespace
