@@ -10,6 +10,7 @@
 #include "core/os/scheduling.hpp"
 #include "core/ring/access.hpp"
 #include "core/ring/name.hpp"
+#include "core/status/status_record.hpp"
 
 namespace ringside::grabber {
 namespace {
@@ -126,7 +127,7 @@ GrabResult grab(Source& source, const GrabOptions& options, const std::stop_toke
   result.dropped = ring.dropped();
   result.span = run.span();
   result.suspect = run.suspect();
-  result.summary = run.summary().dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  result.summary = status::record_text(run.summary());
   return result;
 }
 

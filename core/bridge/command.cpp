@@ -6,6 +6,7 @@
 #include "core/base/errors.hpp"
 #include "core/bridge/link.hpp"
 #include "core/os/scheduling.hpp"
+#include "core/status/status_record.hpp"
 #include "ringside/bridge.hpp"
 
 namespace ringside {
@@ -16,8 +17,7 @@ nlohmann::json control_request(const BridgeCommand& command) {
   for (const BridgeFlag& flag : command.flags) {
     request["flags"].push_back({{"name", flag.name}, {"value", flag.value}});
   }
-  if (request.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace).size() >
-      bridge::wire::largest_request - 1024) {
+  if (status::record_text(request).size() > bridge::wire::largest_request - 1024) {
     throw bad_input("the flags are too long to send: keep them under 60 kB");
   }
   return request;

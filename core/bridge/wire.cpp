@@ -10,6 +10,7 @@
 #include "core/base/errors.hpp"
 #include "core/base/json_object.hpp"
 #include "core/base/text.hpp"
+#include "core/status/status_record.hpp"
 #include "ringside/frame.hpp"
 
 namespace ringside::bridge::wire {
@@ -97,7 +98,7 @@ std::optional<Message> receive(zmq::socket_t& socket, bool routed) {
 
 void send(zmq::socket_t& socket, std::string_view peer, std::string_view verb,
           const nlohmann::json& body, std::optional<std::span<const std::byte>> payload) {
-  const std::string text = body.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  const std::string text = status::record_text(body);
   if (!send_title(socket, peer, verb)) return;
   socket.send(zmq::buffer(text), payload ? more_follows : zmq::send_flags::dontwait);
   if (payload) {

@@ -5,13 +5,13 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <fstream>
 #include <map>
 #include <set>
 
 #include "core/base/text.hpp"
 #include "core/base/units.hpp"
 #include "core/doctor/judge.hpp"
+#include "core/doctor/kernel_files.hpp"
 
 namespace ringside::doctor {
 namespace {
@@ -20,18 +20,6 @@ namespace {
 constexpr std::uint64_t ample_socket_bytes = std::uint64_t{32} << 20U;
 constexpr std::uint64_t jumbo_mtu = 8000;
 constexpr std::uint64_t ample_usb_mebibytes = 256;
-
-std::optional<std::uint64_t> kernel_number(const std::filesystem::path& file) {
-  std::uint64_t number = 0;
-  if (std::ifstream(file) >> number) return number;
-  return std::nullopt;
-}
-
-std::string kernel_word(const std::filesystem::path& file) {
-  std::string word;
-  std::ifstream(file) >> word;
-  return printable(word);
-}
 
 Finding check_mtu(const std::filesystem::path& root) {
   std::map<std::string, std::uint64_t> wired;

@@ -13,6 +13,7 @@
 #include "core/base/text.hpp"
 #include "core/base/units.hpp"
 #include "core/doctor/judge.hpp"
+#include "core/doctor/kernel_files.hpp"
 #include "core/ring/name.hpp"
 #include "core/ring/observe/observer.hpp"
 
@@ -23,12 +24,6 @@ namespace fs = std::filesystem;
 
 /// The most that a ring takes by default.
 constexpr std::uint64_t usual_ring_bytes = std::uint64_t{1} << 30U;
-
-std::string first_word_of(const fs::path& file) {
-  std::string word;
-  std::ifstream(file) >> word;
-  return word;
-}
 
 /// A capability lifts the matching limit.
 rlim_t effective_limit(int resource, unsigned capability) {
@@ -71,7 +66,7 @@ Finding check_real_time() {
 
 Finding check_clock_source(const fs::path& root) {
   const std::string source =
-      first_word_of(root / "sys/devices/system/clocksource/clocksource0/current_clocksource");
+      kernel_word(root / "sys/devices/system/clocksource/clocksource0/current_clocksource");
   const std::set<std::string> slow{"hpet", "acpi_pm", "jiffies", "refined-jiffies", "pit"};
   return judge("clock source", !slow.contains(source), source.empty() ? "not known" : source,
                "every time stamp will cost a system call: boot with clocksource=tsc if the "
@@ -82,7 +77,7 @@ Finding check_governor(const fs::path& root) {
   std::set<std::string> governors;
   std::error_code absent;
   for (const auto& cpu : fs::directory_iterator(root / "sys/devices/system/cpu", absent)) {
-    governors.insert(first_word_of(cpu.path() / "cpufreq/scaling_governor"));
+    governors.insert(kernel_word(cpu.path() / "cpufreq/scaling_governor"));
   }
   governors.erase("");
   return judge("CPU governor", governors.size() == governors.count("performance"),

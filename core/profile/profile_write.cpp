@@ -1,25 +1,11 @@
 #include <fmt/format.h>
 
-#include "core/base/text.hpp"
 #include "core/profile/profile.hpp"
+#include "core/toml/text.hpp"
 
 // toml++ would sort the keys, and the order of features matters to a camera.
 namespace ringside::profile {
 namespace {
-
-std::string toml_string(std::string_view text) {
-  std::string out = "\"";
-  for (const char letter : valid_utf8(text)) {
-    const auto code = static_cast<unsigned char>(letter);
-    if (code < 0x20 || code == 0x7F) {
-      out += fmt::format("\\u{:04X}", code);
-    } else {
-      if (letter == '"' || letter == '\\') out += '\\';
-      out += letter;
-    }
-  }
-  return out + '"';
-}
 
 std::string toml_duration(Duration duration) {
   std::int64_t count = duration.count();
@@ -47,14 +33,14 @@ class TomlWriter {
   }
   /// Empty text is the default, and is left out.
   void text(std::string_view key, std::string_view value) {
-    if (!value.empty()) raw(key, toml_string(value));
+    if (!value.empty()) raw(key, toml_text(value));
   }
   void features(std::string_view name, const std::vector<Feature>& all) {
     if (all.empty()) return;
     table(name);
     for (const auto& [key, value] : all) {
       const bool bare = is_feature_name(key) && !key.ends_with(']');
-      raw(bare ? key : toml_string(key), toml_string(value));
+      raw(bare ? key : toml_text(key), toml_text(value));
     }
   }
   [[nodiscard]] std::string finish() { return std::move(out_); }
@@ -76,12 +62,11 @@ void write_serial(TomlWriter& out, const SerialSettings& serial) {
   out.table("serial");
   out.text("device", serial.device.native());
   out.raw("baud", serial.baud);
-  out.raw("terminator", toml_string(serial.terminator));
+  out.raw("terminator", toml_text(serial.terminator));
   out.raw("timeout", toml_duration(serial.timeout));
   std::string list;
   for (const auto& [send, expect] : serial.commands) {
-    list +=
-        fmt::format("  {{ send = {}, expect = {} }},\n", toml_string(send), toml_string(expect));
+    list += fmt::format("  {{ send = {}, expect = {} }},\n", toml_text(send), toml_text(expect));
   }
   out.raw("commands", fmt::format("[\n{}]", list));
 }

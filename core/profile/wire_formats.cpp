@@ -53,8 +53,6 @@ constexpr auto wire_format_table = [] {
 
 }  // namespace
 
-std::span<const WireFormat> wire_formats() noexcept { return wire_format_table; }
-
 const WireFormat* find_wire_format(std::string_view name, std::uint64_t number) {
   for (const WireFormat& format : wire_format_table) {
     if (lower_case(format.name) == lower_case(name)) return &format;

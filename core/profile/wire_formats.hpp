@@ -1,6 +1,5 @@
 #pragma once
 
-#include <span>
 #include <string_view>
 
 #include "ringside/image.hpp"
@@ -31,7 +30,6 @@ struct WireFormat {
   }
 };
 
-[[nodiscard]] std::span<const WireFormat> wire_formats() noexcept;
 /// By its name in any letter case, or else by a number that is not 0. Null if there is none.
 [[nodiscard]] const WireFormat* find_wire_format(std::string_view name, std::uint64_t number = 0);
 

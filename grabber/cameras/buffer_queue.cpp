@@ -6,6 +6,7 @@
 #include "core/base/errors.hpp"
 #include "core/base/units.hpp"
 #include "core/frame/slots.hpp"
+#include "core/os/mapping.hpp"
 
 namespace ringside::grabber {
 namespace {
@@ -15,7 +16,7 @@ constexpr std::uint64_t most_scratch_bytes = std::uint64_t{256} << 20U;
 constexpr Duration longest_hold = std::chrono::milliseconds(500);
 
 constexpr std::uint64_t whole_pages(std::uint64_t bytes) noexcept {
-  return (bytes + driver_alignment - 1) / driver_alignment * driver_alignment;
+  return os::round_up(bytes, driver_alignment);
 }
 
 }  // namespace

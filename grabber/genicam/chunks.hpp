@@ -35,8 +35,8 @@ class ChunkReader {
   std::vector<std::uint64_t> ids_;  ///< Of the chunk in each window of addresses.
   std::span<const Chunk> chunks_;
   ArvDevice* camera_ = nullptr;  ///< Only while it is set up.
-  std::map<std::pair<std::uint64_t, std::size_t>, std::vector<std::byte>>
-      registers_;  ///< As they were then.
+  /// The camera's, as they were during the set-up.
+  std::map<std::pair<std::uint64_t, std::size_t>, std::vector<std::byte>> registers_;
   Owned<ArvDevice> copy_;
 };
 

@@ -37,9 +37,10 @@ void init_described_class(gpointer object_class, gpointer /*data*/) {
                                  GError** error) {
     return transfer(described(device)->read, address, size, data, error);
   };
-  device_class->write_memory = [](ArvDevice* device, guint64 address, guint32 size, void* data,
+  // Later releases of Aravis make the data const.
+  device_class->write_memory = [](ArvDevice* device, guint64 address, guint32 size, auto* data,
                                   GError** error) {
-    return transfer(described(device)->write, address, size, data, error);
+    return transfer(described(device)->write, address, size, const_cast<void*>(data), error);
   };
   // Aravis takes the registers of old descriptions as big-endian, and swaps their bytes back.
   device_class->read_register = [](ArvDevice* device, guint64 address, guint32* value,

@@ -2,13 +2,15 @@
 
 #include <nlohmann/json.hpp>
 
+#include "core/status/status_record.hpp"
+
 namespace ringside::grabber {
 
 std::string details_text(nlohmann::json known, profile::Profile profile) {
   // It has no bearing on the pixels, and its list of hot pixels can be long.
   profile.display = {};
   known["profile"] = profile::to_toml(profile);
-  return known.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  return status::record_text(known);
 }
 
 }  // namespace ringside::grabber

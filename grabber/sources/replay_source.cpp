@@ -4,6 +4,7 @@
 #include "core/base/json_object.hpp"
 #include "core/base/text.hpp"
 #include "core/frame/pattern.hpp"
+#include "core/recording/wrapping.hpp"
 #include "grabber/sources/details.hpp"
 #include "grabber/sources/paced_source.hpp"
 #include "grabber/sources/sources.hpp"
@@ -50,19 +51,13 @@ class ReplaySource final : public PacedSource {
     if (!frame.time) return made;
     // Like the ids, the times keep growing from one lap of a loop to the next.
     if (id / length_ != last_id_ / length_) {
-      shift_ = wrapping_sum(wrapping_sum(last_time_, period_, id - last_id_), *frame.time, -1);
+      const Duration since(static_cast<std::uint64_t>(period_.count()) * (id - last_id_));
+      shift_ =
+          recording::wrapped_difference(recording::wrapped_sum(last_time_, since), *frame.time);
     }
-    made.time = last_time_ = wrapping_sum(*frame.time, shift_, 1);
+    made.time = last_time_ = recording::wrapped_sum(*frame.time, shift_);
     last_id_ = id;
     return made;
-  }
-
-  /// A damaged file can hold any time, which must not overflow a signed number.
-  template <class Count>
-  static Duration wrapping_sum(Duration base, Duration step, Count steps) noexcept {
-    const auto bits = [](auto value) { return static_cast<std::uint64_t>(value); };
-    return Duration(
-        static_cast<Duration::rep>(bits(base.count()) + (bits(step.count()) * bits(steps))));
   }
 
   std::unique_ptr<files::Clip> clip_;

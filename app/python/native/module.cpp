@@ -6,6 +6,7 @@
 #include "core/ring/observe/observer.hpp"
 #include "core/shot/catalogue.hpp"
 #include "core/status/ring_status.hpp"
+#include "core/status/status_record.hpp"
 #include "ringside/trigger.hpp"
 
 namespace ringside::python {
@@ -14,8 +15,7 @@ namespace {
 std::string status_of(const std::string& name) {
   const WithoutGil released;
   const ring::Observer run = ring::Observer::open(name);
-  return status::status_json(run, run.snapshot())
-      .dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  return status::record_text(status::status_json(run, run.snapshot()));
 }
 
 std::tuple<std::uint64_t, std::int64_t, std::int64_t> fire(
