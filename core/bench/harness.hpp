@@ -101,7 +101,8 @@ void run_receiving_loop(Stage& stage, Receiver& receiver, std::size_t worker) {
   std::uint64_t wrong = 0;
   std::uint64_t squares = 0;
   const bool shared = stage.trial().shared;
-  for (bool ended = false; !ended;) {
+  bool ended = false;
+  while (!ended) {
     receiver.receive([&](std::span<const std::byte> message) {
       std::uint64_t first = 0;
       std::memcpy(&first, message.data(), 8);
