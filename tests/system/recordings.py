@@ -27,9 +27,13 @@ def table(folder, kind=FRAME):
     return everything[everything["type"] == kind]
 
 
-def utc_times(folder):
+def utc_less_host(folder):
     clock = manifest(folder)["clock"]
-    return table(folder)["host_ns"] + (int(clock["utc_ns"]) - int(clock["host_ns"]))
+    return int(clock["utc_ns"]) - int(clock["host_ns"])
+
+
+def utc_times(folder):
+    return table(folder)["host_ns"] + utc_less_host(folder)
 
 
 def flip_byte(path, offset):

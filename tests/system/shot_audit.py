@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 import numpy as np
-from recordings import END, FRAME, TRIGGER, manifest, records, table
+from recordings import END, FRAME, TRIGGER, manifest, records, table, utc_less_host
 
 MS = 1_000_000
 
@@ -50,11 +50,6 @@ class Upsets:
     """From and until when a dead process may have kept the evidence from an archiver."""
     stop: float = math.inf
     """Since when a clean stop may have ended a shot early."""
-
-
-def utc_less_host(folder):
-    clock = manifest(folder)["clock"]
-    return int(clock["utc_ns"]) - int(clock["host_ns"])
 
 
 def within(times, start, end):

@@ -7,6 +7,7 @@ import socket
 from pathlib import Path
 
 import pytest
+from facility import let_pass
 from harness import eventually
 
 SMALL = {"size": "32x16", "rate": 200, "slots": 4000, "sync": {"wait": "futex"}}
@@ -69,9 +70,7 @@ class Site:
 
     def until_frames(self, count):
         for ring in self.cameras:
-            self.ringside.until_published(
-                ring, self.ringside.ring_status(ring)["published"] + count
-            )
+            let_pass(self.ringside, ring, count)
 
     def close(self):
         self.ringside.run("down", self.file, status=None)
