@@ -191,6 +191,7 @@ std::vector<Change> stop_site(const Site& site, const std::vector<Process>& proc
                               const Switching& how) {
   const os::FileDescriptor turn = take_turn(site);
   std::vector<Change> changes;
+  changes.reserve(processes.size());
   for (const Process& process : processes) changes.push_back({process, State::stopped});
   const auto job_of = [](const Change& change) { return change.process.job; };
   std::ranges::stable_sort(changes, {}, job_of);
