@@ -2,6 +2,7 @@
 #include "core/base/errors.hpp"
 #include "core/recording/reader.hpp"
 #include "core/ring/name.hpp"
+#include "ui/cameras/models/most_tiles.hpp"
 #include "ui/window/views/application.hpp"
 
 namespace ringside::cli {
@@ -26,11 +27,8 @@ class Console : public Command {
     }
     if (options_.demo && options_.site)
       throw bad_input("--demo has cameras of its own: leave out --site");
-    if (std::max(options_.rings.size(), options_.site ? options_.site->cameras.size() : 0) >
-        ui::most_tiles) {
-      throw bad_input("the console shows up to {} cameras: open another for the rest",
-                      ui::most_tiles);
-    }
+    ui::check_tile_count(
+        std::max(options_.rings.size(), options_.site ? options_.site->cameras.size() : 0));
     if (!options_.recording.empty()) {
       if (!std::filesystem::exists(options_.recording))
         static_cast<void>(recording::Reader(options_.recording));

@@ -48,11 +48,15 @@ readings::GrayImage mean_image(const std::filesystem::path& path, std::uint64_t&
 
 }  // namespace
 
+std::string regions_text(const std::filesystem::path& file) {
+  return os::read_small_file(file, "regions file", largest_regions_file);
+}
+
 readings::Regions load_regions(const std::filesystem::path& file) {
   const std::filesystem::path folder = file.parent_path();
   std::uint64_t pixels = 0;
   return readings::parse_regions(
-      os::read_small_file(file, "regions file", largest_regions_file), valid_utf8(file.native()),
+      regions_text(file), valid_utf8(file.native()),
       {.image = [&](const std::string& path) { return mean_image(folder / path, pixels); },
        .text =
            [&](const std::string& path) {

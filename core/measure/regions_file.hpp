@@ -7,6 +7,7 @@
 
 namespace ringside::measure {
 
+[[nodiscard]] std::string regions_text(const std::filesystem::path& file);
 /// Reads a regions file and the files that it names, whose relative paths start from its folder.
 [[nodiscard]] readings::Regions load_regions(const std::filesystem::path& file);
 

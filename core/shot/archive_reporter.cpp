@@ -7,6 +7,7 @@
 #include "core/base/text.hpp"
 #include "core/base/units.hpp"
 #include "core/shot/disk_room.hpp"
+#include "core/status/reading_set.hpp"
 
 namespace ringside::shot {
 namespace {
@@ -35,6 +36,7 @@ void ArchiveReporter::begin(const std::filesystem::path& folder,
              .replaceable = options_.replaceable,
              .rearms = options_.rearm,
              .together = options_.together,
+             .on_limit = std::ranges::count(options_.sources.alarms, status::limit_alarm) != 0,
              .since = Clock::now(),
              .attached = status_.attached,
              .previous = status_.last_finished(),
@@ -65,6 +67,7 @@ void ArchiveReporter::fired(const std::filesystem::path& folder, std::optional<s
 
 void ArchiveReporter::set_state(status::ArchiveState state) {
   status_.state = state;
+  status_.updated = Clock::now();
   reporter_.set_status(status_.to_json());
   next_update_ = Clock::now() + archive_status_interval;
 }

@@ -62,6 +62,10 @@ void Alarms::sum_up(Clock::time_point now) {
   }
 }
 
+bool Alarms::is_sum(std::string_view text) {
+  return text.starts_with("and ") && text.find(" more of the kind ") != std::string_view::npos;
+}
+
 void Alarms::tell(const ring::Event& alarm, ring::Severity logged_as) {
   ring::Event logged = alarm;
   logged.severity = logged_as;

@@ -53,6 +53,8 @@ class Alarms {
   /// Tells how many were held back in the periods that are over. Call it a few times a second, and
   /// with `Clock::time_point::max()` at the end.
   void sum_up(Clock::time_point now);
+  /// Whether an event's text is one of those sums. The log has no other mark for them.
+  [[nodiscard]] static bool is_sum(std::string_view text);
 
  private:
   struct Kind {

@@ -36,8 +36,10 @@ ArchiveStatus ArchiveStatus::from(const nlohmann::json& record) {
                        .replaceable = flag_in(record, "replaceable"),
                        .rearms = flag_in(record, "rearms"),
                        .together = flag_in(record, "together"),
+                       .on_limit = flag_in(record, "on_limit"),
                        .since = Clock::time_point(Duration(count_in(record, "since_ns"))),
                        .attached = Clock::time_point(Duration(count_in(record, "attached_ns"))),
+                       .updated = Clock::time_point(Duration(count_in(record, "updated_ns"))),
                        .written = count_in(record, "written"),
                        .bytes = count_in(record, "bytes"),
                        .lost = count_in(record, "lost"),
@@ -63,6 +65,11 @@ std::string_view to_string(ArchiveState state) noexcept {
   return archive_state_names[static_cast<std::size_t>(state)];
 }
 
+bool ArchiveStatus::is_hung(Clock::time_point now) const noexcept {
+  return state == ArchiveState::armed && updated != Clock::time_point() &&
+         now - updated > std::chrono::seconds(3);
+}
+
 std::optional<FinishedShot> ArchiveStatus::last_finished() const {
   return complete ? FinishedShot{shot, *complete, verdict, lost} : previous;
 }
@@ -73,12 +80,11 @@ std::filesystem::path ArchiveStatus::shots_folder() const {
 }
 
 std::string ArchiveStatus::to_json() const {
-  using nlohmann::json;
-  json record = json::object();
+  nlohmann::json record = nlohmann::json::object();
   record["role"] = "archive";
   record["state"] = to_string(state);
   record["folder"] = folder.string();
-  record["shot"] = shot ? json(*shot) : json();
+  record["shot"] = or_null(shot);
   record["triggered"] = triggered;
   record["replaceable"] = replaceable;
   record["rearms"] = rearms;
@@ -86,8 +92,10 @@ std::string ArchiveStatus::to_json() const {
   record["written"] = written;
   record["bytes"] = bytes;
   record["lost"] = lost;
-  record["disk_seconds_left"] = disk_seconds_left ? json(*disk_seconds_left) : json();
+  record["disk_seconds_left"] = or_null(disk_seconds_left);
   if (triggered) record["triggers"] = triggers.json();
+  if (on_limit) record["on_limit"] = true;
+  if (state == ArchiveState::armed) record["updated_ns"] = updated.time_since_epoch().count();
   if (together)
     record.update({{"together", true}, {"attached_ns", attached.time_since_epoch().count()}});
   if (previous) {

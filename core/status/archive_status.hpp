@@ -43,8 +43,10 @@ struct ArchiveStatus {
   bool replaceable = false;
   bool rearms = false;
   bool together = false;      ///< With a site's other archivers.
+  bool on_limit = false;      ///< A limit that trips fires it.
   Clock::time_point since{};  ///< When it took this folder, or was armed again.
   Clock::time_point attached{};
+  Clock::time_point updated{};  ///< Zero from release 0.1.0.
   std::optional<FinishedShot> previous{};  ///< Of one that has been armed again.
   std::optional<Losses> at_last_shot{};    ///< The ring's, when its last shot began.
   std::uint64_t written = 0;
@@ -57,6 +59,8 @@ struct ArchiveStatus {
   std::string reason{};  ///< Why there is no recording, if that is no error.
   std::string error{};
 
+  /// Armed, and silent for so long that it would not hear a trigger either.
+  [[nodiscard]] bool is_hung(Clock::time_point now) const noexcept;
   /// This one if it is over, or else the one before.
   [[nodiscard]] std::optional<FinishedShot> last_finished() const;
   /// The folder of all shots, if it numbers them.

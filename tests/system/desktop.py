@@ -76,9 +76,6 @@ class Desktop(Ringside):
     def start(self, *words, env=None):
         return super().start(*words, under=self.inside, env=self.env | (env or {}))
 
-    def run(self, *words, status=0, **options):
-        return self.start(*words, **options).wait(status)
-
     def xdotool(self, *words):
         command = ["xdotool", *map(str, words)]
         return subprocess.run(command, env=self.env, check=True, capture_output=True).stdout

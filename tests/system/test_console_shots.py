@@ -6,6 +6,7 @@ import os
 import shutil
 
 import numpy as np
+import pytest
 from footage import ffmpeg
 from harness import eventually
 from PIL import Image
@@ -155,10 +156,7 @@ def test_the_movie_and_the_still_are_what_is_shown(desktop):
     console.see_row("Exports", "done, 60 frames")
 
     console.click("Export this…")
-    console.choose("Format", "PNG still")
-    console.fill("Enlargement", 4)
-    for caption in ("Time", "Shot"):
-        console.click(caption, "check box")
+    console.choose("Format", "PNG still")  # The other choices are the movie's.
     console.click("Start export")
     console.see_row("Exports", "done, 1 frame")
 
@@ -189,3 +187,33 @@ def test_any_replayable_file_opens_and_any_other_gets_a_sentence(desktop):
     console.see("spot.npy: NumPy.*60 frames")
     console.press("period", "period")
     console.see("2 of 60$")
+
+
+def test_a_report_says_where_it_is_when_there_is_no_browser(desktop):
+    shot = record(desktop, desktop.shots / "shot-0001")
+    (bare := desktop.folder / "bare").mkdir()
+    (bare / "nsenter").symlink_to(shutil.which("nsenter"))
+    (bare / "xdotool").symlink_to(shutil.which("xdotool"))
+    desktop.env |= {"PATH": str(bare), "BROWSER": ""}
+    console = shots_workspace(desktop)
+    console.click("Report")
+    console.see(".*no browser could be started: open the report, .*shot-0001.html")
+    assert "complete" in shot.with_suffix(".html").read_text()
+
+
+@pytest.mark.parametrize("finder", ["Report", "Review"])
+def test_a_shot_whose_pixels_are_found_damaged_is_no_longer_listed_as_complete(desktop, finder):
+    shot = record(desktop, desktop.shots / "shot-0001")
+    with next(shot.glob("pixels-*")).open("r+b") as pixels:
+        pixels.seek(5000)
+        pixels.write(b"damage")
+    console = shots_workspace(desktop)
+    console.press("ctrl+f")
+    console.see_row("Recordings", "shot-0001 . complete")
+    desktop.xdotool("type", "0001")
+    console.press("Down")
+    if finder == "Review":
+        console.press("Return")
+    else:
+        console.click("Report")
+    console.see_row("Recordings", "shot-0001 . (damaged|incomplete)")

@@ -154,12 +154,25 @@ def test_it_arms_again_by_itself_and_a_refusal_costs_no_number(desktop, rings):
     console.see(r"Shot: 0001 \(Next")
     console.fill("Pre", 0.01)
     console.fill("Post", 0.05)
+    console.click("Arm")
+    console.see(r"State: ARMED \(Shot 0001")
+    console.click("End")
+    console.click("Disarm it")
+    console.see(r"Shot: 0001 \(Next")
+
+    console.fill("Next shot", 50124)
+    console.fill("Note", "only the first")
     console.click("Re-arm", "check box")
     console.click("Arm")
-    for shot in ("shot-0001", "shot-0002"):
+    for shot in (50124, 50125):
         console.see("State: ARMED")
+        assert not console.field("Post").enabled()
         console.click("Trigger")
-        desktop.run("wait", "--ring", rings, "--shot", shot[-1], "--out", desktop.shots)
+        desktop.run("wait", "--ring", rings, "--shot", shot, "--out", desktop.shots)
+        console.see(f"Last: shot-{shot}, complete")
+    console.tab("Shots")
+    console.see_row("Recordings", r"shot-50124 .*\| only the first$")
+    console.see_row("Recordings", r"shot-50125 .*\| $")
     console.see("State: ARMED")
     console.click("End")
     console.click("Disarm it")
@@ -221,3 +234,54 @@ def test_a_wrong_site_file_gets_its_line_and_what_was_typed_stays(desktop):
     console.see(r".*wrong.toml:2: .*slot")
     assert console.field("Site file").text() == "~/wrong.toml"
     console.see("mine: NOT RUNNING")
+
+
+@pytest.mark.parametrize("rearm", [False, True])
+def test_a_camera_that_drops_out_of_an_armed_shot_is_marked_and_armed_again(desktop, rearm):
+    for ring in "ab":
+        grab(desktop, ring=ring, until=150)
+    console = desktop.console("--ring", "a,b")
+    if rearm:
+        console.click("Re-arm", "check box")
+    console.click("Arm")
+    console.see(r"State: ARMED \(.*2 of 2")
+    os.kill(desktop.consumer_status("b", "archive")["pid"], signal.SIGKILL)
+    console.see("NOT ARMED")
+    console.fill("Note", "typed while armed")
+    console.click("Arm")
+    console.see(r"State: ARMED \(.*2 of 2")
+    console.click("Trigger")
+    console.tab("Shots")
+    console.see_row("Recordings", r"shot-0001\S* . complete, 2 cameras.*typed while armed")
+
+
+def test_a_hung_archiver_and_a_stalled_measurer_are_never_shown_as_well(desktop):
+    grab(desktop, "--overflow", "drop", until=150)
+    console = desktop.console()
+    console.click("Start sync")
+    console.choose("Fire on", "a limit")
+    console.click("Arm")
+    console.see("No limit is watched on the chosen cameras")
+    console.click("Arm anyway")
+    console.see(r"State: ARMED \(No limit is watched")
+    console.tab("Regions")
+    console.click("Rectangle")
+    console.press("Return")
+    console.fill("Limit", 300)
+    console.see(r"State: ARMED \(Shot 0001")
+
+    measurer = desktop.consumer_status("main", "regions")["pid"]
+    os.kill(measurer, signal.SIGSTOP)
+    console.see(".*ALARM .*regions is seconds behind")
+    console.see("Limits: unknown")
+    os.kill(measurer, signal.SIGKILL)
+    console.click("Start sync")
+    console.see("Limits: ok")
+
+    archiver = desktop.consumer_status("main", "archive")["pid"]
+    console.click("Acknowledge")
+    os.kill(archiver, signal.SIGSTOP)
+    console.see("State: ARCHIVER HUNG")
+    console.see(".*ALARM.*archive is armed but does not answer")
+    os.kill(archiver, signal.SIGCONT)
+    console.see("State: ARMED")

@@ -4,6 +4,7 @@ import re
 import shutil
 import socket
 import subprocess
+import tomllib
 
 import numpy as np
 import pytest
@@ -155,6 +156,19 @@ def test_cuts_are_shown_side_by_side_and_exported_by_stream(desktop):
     first = exported_ids(desktop, desktop.shots / "shot-0001/side")[0]
     exported = np.load(desktop.shots / "shot-0001-side.npy")
     np.testing.assert_array_equal(exported[0], pattern_frame(first, 80, 64))
+
+    # A region drawn in review belongs to the stream that it is drawn on.
+    console.point("Picture: REVIEW")
+    console.press("g")
+    desktop.xdotool("type", "0\n")
+    console.click("New rectangle")
+    console.drag("Picture: REVIEW", (0.7, 0.4), (0.8, 0.6))
+    console.see(r"Frame 0 +region1.max \d")
+    (drawn,) = desktop.folder.glob(".cache/ringside/regions/*.toml")
+    (region,) = tomllib.loads(drawn.read_text())["region"]
+    x, y, width, height = region["rect"]
+    assert region["plane"] == "side"
+    console.see(f"Frame 0 +region1.max {exported[0, y : y + height, x : x + width].max()} ")
 
 
 def test_the_far_end_of_a_bridge_shows_as_remote(desktop):

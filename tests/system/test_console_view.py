@@ -1,9 +1,11 @@
 """The console's picture tools and panels."""
 
 import csv
+import signal
 
 import numpy as np
 import pytest
+from desktop import Desktop
 from harness import eventually
 from operating import frozen_frame, grab, pointed
 from pattern import pattern_frame
@@ -84,3 +86,43 @@ def test_panels_keep_a_handle_and_their_places(desktop):
     console.pick("View", 10)  # Reset the layout.
     console.see("Histogram")
     console.see("Events$", "page tab")
+
+
+def test_the_readings_plot_keeps_one_frames_flash_at_every_span_and_after_the_run(desktop):
+    footage = np.full((600, 48, 64), 10, "u1")
+    footage[500, 24, 32] = 250
+    np.save(desktop.folder / "flash.npy", footage)
+    (desktop.folder / "all.toml").write_text('[[region]]\nname = "all"\nrect = [0, 0, 64, 48]\n')
+    console = desktop.console()
+    console.choose("Right plot", "Readings")
+    desktop.start("sync", "--regions", "all.toml")
+    source = ["--source", "flash.npy", "--rate", 400, "--loop"]
+    grabber = desktop.start("grab", *source)
+    console.see("Legend: .*all.max")
+    desktop.until_published("main", desktop.ring_status("main")["published"] + 1200)
+    grabber.signal(signal.SIGTERM).wait()
+    console.see("State: STOPPED")
+    for span in ("10 s", "1 min", "1 h"):
+        console.choose("Span", "last " + span)
+        console.click("Save the right plot as PNG, PDF or CSV")
+        console.type_into_dialog("Save the plot", table := desktop.folder / f"{span}.csv")
+        eventually(table.exists)
+        rows = csv.DictReader(table.read_text().splitlines())
+        assert {row["y"] for row in rows if "all.max" in row["trace"]} == {"10", "250"}
+
+
+@pytest.mark.usefixtures("desktop")  # For its skips.
+def test_a_layout_from_a_large_screen_leaves_room_for_the_picture_on_a_small_one(
+    bin_folder, tmp_path
+):
+    with Desktop(bin_folder, tmp_path, "3000x2000") as large:
+        console = large.console()
+        large.xdotool("search", "--name", "– Ringside", "windowmove", 0, 0, "windowsize", 3000, 2000)
+        eventually(lambda: console.see("Picture").extents()[2] > 1500)
+        console.pick("View", 10)  # Reset the layout.
+        eventually(lambda: console.see("Plots$", "frame").extents()[3] > 450)
+        console.press("ctrl+q")
+        console.process.wait(timeout=30)
+    with Desktop(bin_folder, tmp_path, "1366x768") as small:
+        console = small.console()
+        eventually(lambda: 250 < min(console.see("Picture").extents()[2:]) < 768, "a fair picture")

@@ -8,6 +8,7 @@ import argparse
 import json
 import os
 import signal
+import subprocess
 import sys
 import tempfile
 import time
@@ -35,9 +36,30 @@ def one_camera(desktop, take, scale):
         console.press(key)
         take(title)
         console.press("Escape")
+    console.click("Options…")
+    take("options")
+    console.press("Escape")
     console.click("Edit the profile")
     take("profile")
     console.process.kill()
+
+
+def a_genicam_camera(desktop, take, scale):
+    simulator = [*desktop.inside, "arv-fake-gv-camera-0.8", "--interface", "127.0.0.1"]
+    with subprocess.Popen(simulator, stdout=subprocess.DEVNULL) as camera:
+        console = desktop.console("--ring", "gige", scale=scale)
+        console.choose("Source", "Look for cameras")
+        console.see(".*cameras found")
+        console.choose("Source", "Aravis")
+        console.press("F5")
+        console.see("frame ")
+        take("genicam")
+        console.click("Features…")
+        console.fill("Search features", "t")
+        take("features")
+        console.process.kill()
+        desktop.run("stop", "--ring", "gige")
+        camera.kill()
 
 
 def the_demo(desktop, take, scale):
@@ -65,6 +87,29 @@ def the_demo(desktop, take, scale):
     console.click("Acknowledge all")
     console.click("Units…")
     take("units")
+    console.press("Escape")
+    console.tab("Shots")
+    console.click_row("Recordings", "shot-0001")
+    take("log")
+    console.click("Review")
+    console.see("Legend: shot")
+    take("review")
+    console.press("shift+n", "l")
+    console.drag("Picture: REVIEW", (0.3, 0.3), (0.7, 0.7))
+    for tab in ("Streak and speed", "Contrast"):
+        console.tab(tab)
+        take(tab.split()[0].lower())
+    console.click("Trim…")
+    take("trim")
+    console.press("Escape")
+    console.click("Export this…")
+    take("export")
+    console.choose("Format", "MP4")
+    console.see("Preview$")
+    take("movie")
+    console.click("Start export")
+    console.click("Trash…")
+    take("trash")
 
 
 def take_pictures(arguments, names, scenes, theme="dark", screen="1600x1000", scale=1):
@@ -102,7 +147,7 @@ def main():
     for theme in ("dark", "light"):
         for screen, scale in (("1366x740", 1), ("2732x1480", 2)):
             names = f"{theme}-{screen}-{{}}".format
-            take_pictures(arguments, names, [one_camera, the_demo], theme, screen, scale)
+            take_pictures(arguments, names, [one_camera, a_genicam_camera, the_demo], theme, screen, scale)
 
 
 if __name__ == "__main__":

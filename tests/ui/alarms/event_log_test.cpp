@@ -74,6 +74,15 @@ TEST(EventLog, AStormKeepsItsAdvice) {
   EXPECT_TRUE(log.alarms().empty());
 }
 
+TEST(EventLog, TwoLimitsOnOneReadingAreTwoFaults) {
+  QStringList acknowledged;
+  EventLog log(acknowledged);
+  log.add(alarm_notice("limit", "frame 7 trips a.max above 9 K, at 10 K"));
+  log.add(alarm_notice("limit", "frame 8 trips a.max above 20 K, at 21 K"));
+  log.add(alarm_notice("limit", "frame 99 trips a.max above 9 K, at 11 K"));
+  EXPECT_EQ(log.alarms().size(), 2);
+}
+
 TEST(EventLog, SavedTextStaysTextInASpreadsheet) {
   QStringList acknowledged;
   EventLog log(acknowledged);

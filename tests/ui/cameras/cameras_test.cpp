@@ -2,7 +2,9 @@
 
 #include <QFile>
 
+#include "core/measure/regions_file.hpp"
 #include "tests/ui/support.hpp"
+#include "ui/shared/models/write_file.hpp"
 
 namespace ringside::ui {
 namespace {
@@ -39,9 +41,9 @@ TEST_F(SeveralCameras, ARingThatIsOnlyLookedAtJoinsNoShot) {
   cameras.bring_to_front("theirs");
   EXPECT_EQ(cameras.chosen(), QStringList({"b", "c"}));
   EXPECT_THROW(cameras.add("a/b"), Error);
-  for (int more = 3; more < Cameras::most; ++more) cameras.add(QString("c%1").arg(more));
+  for (int more = 3; more < 16; ++more) cameras.add(QString("c%1").arg(more));
   EXPECT_THROW(cameras.add("one-more"), Error);
-  EXPECT_EQ(cameras.shown().size(), Cameras::most);
+  EXPECT_EQ(cameras.shown().size(), 16);
 }
 
 TEST_F(SeveralCameras, ASiteKeepsWhatTheWindowHasNoControlFor) {
@@ -89,6 +91,29 @@ TEST_F(SeveralCameras, ARegionTakesItsLimitAlongAndAWrongNameChangesNothing) {
     return !file.fileName().isEmpty() && file.open(QIODevice::ReadOnly) &&
            file.readAll().contains("inner.max");
   }));
+}
+
+TEST_F(SeveralCameras, ARegionsFileThatWasChangedElsewhereIsShownAndNeverWrittenOver) {
+  const QString file = path_text(folder / "typed.toml");
+  write_file(file, "[[region]\nname = 'inner'\n");
+  settings.cameras["b"].regions = file;
+  Camera& camera = cameras.named("b");
+  const auto says = [&camera](const char* words) {
+    return in_time([&] { return camera.regions_problem().contains(words); });
+  };
+  ASSERT_TRUE(says("typed.toml:1"));
+  const QByteArray mended = "[[region]]\nname = 'inner'\nrect = [0, 0, 4, 4]\n";
+  write_file(file, mended);
+  camera.draft.add_rectangle({1, 2, 3, 4}, {});
+  ASSERT_TRUE(says("was changed elsewhere"));
+  EXPECT_EQ(measure::regions_text(folder / "typed.toml"), mended.toStdString());
+  EXPECT_EQ(camera.draft.regions().regions.at(0).name, "inner");
+
+  camera.draft.add_rectangle({1, 2, 3, 4}, {});
+  ASSERT_TRUE(in_time([&] { return camera.regions_problem().isEmpty(); }));
+  EXPECT_THAT(measure::regions_text(folder / "typed.toml"), HasSubstr("region1"));
+  camera.draft.undo();
+  EXPECT_TRUE(in_time([&] { return measure::regions_text(folder / "typed.toml") == mended.toStdString(); }));
 }
 
 }  // namespace

@@ -89,6 +89,22 @@ TEST_F(Previewing, ScrubsBackWhileCaptureGoesOnAndStopsAtTheOldestFrame) {
   EXPECT_TRUE(shows(99));
 }
 
+TEST_F(Previewing, AFaultThatGoesOnHasOneMarkerInThePlotsAndEveryNoticeIsTold) {
+  FrameProducer producer = start(8, 16);
+  publish_flat(producer, 0);
+  ASSERT_TRUE(shows(0));
+  for (int again = 0; again < 8; ++again) {
+    ring::reporter_of(producer.ring())
+        .log({.severity = ring::Severity::alarm,
+              .kind = "unplugged",
+              .text = std::to_string(again),
+              .time = Clock::time_point(std::chrono::seconds(100 + again))});
+  }
+  ASSERT_TRUE(hears("unplugged: 7"));
+  EXPECT_EQ(heard.count("unplugged"), 8);
+  EXPECT_EQ(std::ranges::count(rings.timeline().markers(), Tone::alarm, &Timeline::Marker::tone), 1);
+}
+
 TEST_F(Previewing, FollowsAGrabberThatRestartsAtAnotherSize) {
   {
     FrameProducer first = start(8, 4);

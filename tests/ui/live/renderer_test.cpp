@@ -1,6 +1,7 @@
 #include "ui/live/models/renderer.hpp"
 
 #include <cmath>
+#include <numeric>
 
 #include "core/frame/pixels.hpp"
 #include "core/picture/saturation.hpp"
@@ -43,6 +44,19 @@ TEST(Renderer, EachBayerOrderPutsRedWhereItsNameSays) {
               qRgb(255, 0, 0))
         << to_string(format);
   }
+}
+
+TEST(Renderer, TheHistogramOfANarrowDeepBandFillsItsAxisAndHoldsStill) {
+  const auto band_from = [](int low) {
+    Words pixels(1024);
+    std::iota(pixels.begin(), pixels.end(), low);
+    return capture_of({32, 32, PixelFormat::mono16}, pixels);
+  };
+  const Levels axis = render(band_from(20'000), {}).spread->axis;
+  EXPECT_LE(axis.high - axis.low, 2048);
+  const Levels later = render(band_from(20'400), {}, {}, axis).spread->axis;
+  EXPECT_EQ(std::pair(later.low, later.high), std::pair(axis.low, axis.high));
+  EXPECT_GT(render(band_from(40'000), {}, {}, axis).spread->axis.low, 39'000);
 }
 
 TEST(Renderer, BgrShowsInItsTrueColours) {

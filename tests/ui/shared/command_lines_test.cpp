@@ -87,7 +87,7 @@ TEST_F(ConsoleLines, OfEveryActionAreParsedWithEverySettingOffAndOn) {
 TEST_F(ConsoleLines, OfConsumersCamerasReportsAndExportsAreParsed) {
   expect_parsed(controls.stop_command({.name = "-mine"}));
   expect_parsed(controls.stop_command({.name = "archive", .state = ConsumerState::armed}));
-  expect_parsed(Controls::set_command("cam", "Gain", "-1.5e-7"));
+  expect_parsed(cameras.front().features.command("Gain", "-1.5e-7"));
   expect_parsed(Controls::force_command("cam", "-mine"));
   expect_parsed(CommandLine("cameras"));
   expect_parsed(Session::report_command("/shots/shot-0001"));

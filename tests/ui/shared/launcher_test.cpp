@@ -129,7 +129,7 @@ TEST_F(Controlling, AStartBelongsToItsOwnRing) {
 TEST_F(Controlling, OfManyQuickChangesToACameraTheLastOneStays) {
   script("echo $4 >> settings");
   for (int gain = 1; gain <= 20; ++gain)
-    controls.set_feature("east", "Gain", QString::number(gain));
+    cameras.front().features.set("Gain", QString::number(gain));
   EXPECT_TRUE(in_time([this] { return file("settings") == "Gain=1\nGain=20\n"; }));
 }
 

@@ -1,5 +1,6 @@
 #include "ui/alarms/models/event_log.hpp"
 
+#include "core/status/alarms.hpp"
 #include "ui/alarms/models/advice.hpp"
 
 namespace ringside::ui {
@@ -16,6 +17,9 @@ QString key_of(const Notice& notice, bool by_words) {
       QString("%1 %2 %3 ").arg(notice.run_id, 0, 16).arg(notice.sender, notice.kind);
   return by_words ? whose + '=' + notice.text : whose + '@';
 }
+
+/// Each limit is a fault of its own: "a.max above 9 K" of "frame 7 trips a.max above 9 K, at 12 K".
+QString limit_in(const Notice& trip) { return trip.text.section(", at ", 0, 0).section(' ', 3); }
 
 /// What each of a ring's consumers has to say when its source ends badly.
 bool follows_from(const Notice& notice, const Notice& cause) {
@@ -39,7 +43,7 @@ Tone tone_of(ring::Severity severity) {
 }
 
 EventLog::EventLog(QStringList& acknowledged)
-    : TableModel({{"Time"}, {"Level"}, {"Ring"}, {"From"}, {"Event"}}),
+    : TableModel({{"Time", false, "When it first happened, in local time"}, {"Level", false, "A NEW ALARM has yet to be acknowledged"}, {"Ring", false, "Empty if it concerns no one camera"}, {"From", false, "The process that said it, or the operator"}, {"Event", false, "A fault that goes on is one row, with a count"}}),
       acknowledged_(acknowledged) {}
 
 void EventLog::add(Notice notice) {
@@ -47,7 +51,7 @@ void EventLog::add(Notice notice) {
   const bool alarm = notice.severity == ring::Severity::alarm;
   if (const int row = row_repeated_by(notice); row >= 0) {
     // The sum of those held back has no advice, so the last that had some stays.
-    if (!notice.text.startsWith("and ")) entries_[row].notice.text = notice.text;
+    if (!status::Alarms::is_sum(notice.text.toStdString())) entries_[row].notice.text = notice.text;
     entries_[row].last = notice.time;
     ++entries_[row].times;
     rows_changed(row, row);
@@ -102,6 +106,7 @@ void EventLog::remember_acknowledged(const Entry& entry) {
 
 int EventLog::row_repeated_by(const Notice& notice) const {
   if (notice.severity == ring::Severity::info) return -1;
+  const bool is_sum = status::Alarms::is_sum(notice.text.toStdString());
   for (int row = 0; row < rows(); ++row) {
     const Entry& entry = entries_[row];
     const Notice& earlier = entry.notice;
@@ -109,13 +114,10 @@ int EventLog::row_repeated_by(const Notice& notice) const {
         earlier.ring != notice.ring)
       continue;
     const Duration since = notice.time - entry.last;
-    if (notice.text.startsWith("and ") && earlier.severity == ring::Severity::alarm) return row;
+    if (is_sum && earlier.severity == ring::Severity::alarm) return row;
     if (earlier.severity != notice.severity) continue;
     if (notice.severity == ring::Severity::alarm) {
-      // Each limit is a fault of its own.
-      if (notice.kind == "limit" &&
-          notice.text.section(' ', 3, 3) != earlier.text.section(' ', 3, 3))
-        continue;
+      if (notice.kind == "limit" && limit_in(notice) != limit_in(earlier)) continue;
       return entry.unacknowledged && since < std::chrono::seconds(5) ? row : -1;
     }
     const bool same = earlier.text == notice.text || notice.kind == "late";

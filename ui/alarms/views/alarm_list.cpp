@@ -29,10 +29,10 @@ void open_alarm_list(Session& session, QWidget* parent) {
   };
   QObject::connect(&session.events, &EventLog::alarms_changed, list, refresh);
   refresh();
-  QBoxLayout* const column = column_in(dialog, {14, 14, 14, 12}, 8);
+  QBoxLayout* const column = dialog->lay_out_column();
   column->addWidget(list);
   column->addLayout(
-      row_of({nullptr, push_button("Close", {}, [dialog] { dialog->close(); }),
+      row_of({nullptr, dialog->closer("Close"),
               push_button("Acknowledge all", "The events keep them", [&session, dialog] {
                 session.events.acknowledge_all();
                 dialog->close();

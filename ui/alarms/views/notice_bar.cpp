@@ -70,7 +70,10 @@ void NoticeBar::show_news() {
   acknowledge_->setEnabled(!alarms.empty());
   if (!alarms.empty()) {
     QString text = alarms.size() == 1 ? "ALARM" : QString("%1 ALARMS").arg(alarms.size());
-    text += "     " + alarms.front()->words();
+    // The first of the newest burst, as the others tend to follow from it.
+    auto shown = std::prev(alarms.end());
+    while (shown != alarms.begin() && shown[-1]->when.secsTo(shown[0]->when) < 5) --shown;
+    text += "     " + (*shown)->words();
     news_->show_text(text, Tone::alarm, true);
     return;
   }

@@ -33,6 +33,7 @@ Camera::Camera(QString ring, CameraSettings& own_settings, Launcher& launcher,
     : name(std::move(ring)),
       settings(own_settings),
       setup(settings, launcher),
+      features(name, launcher),
       launcher_(launcher),
       regions_folder_(std::move(regions_folder)),
       base_{.name = name.toStdString()} {
@@ -61,7 +62,7 @@ void Camera::follow(const RingStatus& ring) {
         ring.measured->text != qt_text(draft.regions().text)) {
       put_regions_in_force();
     } else if (!writing_) {
-      draft.load(ring.measured->text, ring.measured->file);
+      draft.load(known_text_ = ring.measured->text, ring.measured->file);
     }
   }
   screen.preview.follow(ring);
@@ -112,7 +113,14 @@ CommandLine Camera::start_command() const {
   return CommandLine("grab").flag("--ring", name).with(flags);
 }
 
+bool Camera::has_sync() const {
+  return std::ranges::any_of(ring_.consumers, [](const ConsumerStatus& consumer) {
+    return consumer.alive && consumer.role == status::Role::sync && consumer.name != own_measurer;
+  });
+}
+
 CommandLine Camera::sync_command() const {
+  if (has_sync() && lacks_measurer()) return measurer_command();
   site::Settings flags = described().sync.value_or(site::Settings());
   // Two measurers of one file would raise each alarm twice.
   if (ring_.measured) flags.set("--regions", {});

@@ -4,6 +4,7 @@
 #include "ui/live/models/screen.hpp"
 #include "ui/regions/models/readings_table.hpp"
 #include "ui/regions/models/regions_draft.hpp"
+#include "ui/setup/models/feature_setter.hpp"
 #include "ui/setup/models/setup.hpp"
 
 namespace ringside::ui {
@@ -19,6 +20,7 @@ class Camera : public QObject {
   const QString name;
   CameraSettings& settings;
   Setup setup;
+  FeatureSetter features;
   Screen screen;
   RegionsDraft draft;
   ReadingsTable readings;
@@ -30,7 +32,12 @@ class Camera : public QObject {
   [[nodiscard]] site::Camera described() const;
 
   [[nodiscard]] CommandLine start_command() const;
+  /// The sync that checks the frames or, once that runs, the one that measures the regions.
   [[nodiscard]] CommandLine sync_command() const;
+  [[nodiscard]] bool has_sync() const;
+  [[nodiscard]] bool lacks_measurer() const {
+    return !settings.regions.isEmpty() && !ring_.measured && !measurer_starting_;
+  }
   /// The run was started here with other choices than today's.
   [[nodiscard]] bool needs_restart() const {
     return ring_.live && started_with_ && started_with_ != choices();
@@ -46,6 +53,10 @@ class Camera : public QObject {
   void noticed(const ringside::ui::Notice& notice);
 
  private:
+  /// It runs beside a sync that has no regions, whose checks a restart would interrupt.
+  static constexpr const char* own_measurer = "regions";
+
+  [[nodiscard]] CommandLine measurer_command() const;
   [[nodiscard]] std::optional<QString> choices() const;
   void read_regions();
   void write_regions(const QString& text);
@@ -58,6 +69,7 @@ class Camera : public QObject {
   RingStatus ring_;
   std::optional<QString> started_with_;
   QString regions_problem_;
+  QString known_text_;  ///< Of the regions file, as it was last read or written.
   bool writing_ = false;  ///< Until the file is written and sync has been asked to take it.
   bool measurer_starting_ = false;
   std::optional<QString> to_write_;

@@ -2,6 +2,7 @@
 
 #include <QDir>
 
+#include "core/measure/regions_file.hpp"
 #include "ui/cameras/models/camera.hpp"
 #include "ui/shared/models/background.hpp"
 #include "ui/shared/models/write_file.hpp"
@@ -9,28 +10,35 @@
 namespace ringside::ui {
 namespace {
 
-/// It runs beside a sync that has no regions, whose checks a restart would interrupt.
-constexpr const char* own_measurer = "regions";
-
-QByteArray bytes_of(const QString& path) {
-  QFile file(path);
-  return file.open(QIODevice::ReadOnly) ? file.read(1 << 20) : QByteArray();
+bool is_regions_text(const QString& text) try {
+  if (!text.isEmpty()) static_cast<void>(readings::outline_regions(text.toStdString(), {}));
+  return true;
+} catch (const Error&) {
+  return false;
 }
 
 }  // namespace
 
+CommandLine Camera::measurer_command() const {
+  // The deadline is the other sync's to watch.
+  return CommandLine("sync")
+      .flag("--ring", name)
+      .flag("--name", own_measurer)
+      .flag("--regions", settings.regions)
+      .seconds("--deadline", 1);
+}
+
 void Camera::read_regions() {
-  auto text = std::make_shared<QByteArray>();
+  auto text = std::make_shared<QString>();
   in_background(
       this,
       [text, file = settings.regions] {
-        if (!file.isEmpty()) *text = bytes_of(file);
+        if (!file.isEmpty()) *text = qt_text(measure::regions_text(path_from(file)));
       },
-      [this, text, file = settings.regions](const QString& /*error*/) {
+      [this, text, file = settings.regions](const QString& error) {
         if (file != settings.regions || ring_.measured || writing_) return;
-        draft.load(QString::fromUtf8(*text), file);
-        if (!file.isEmpty() && text->isEmpty())
-          set_regions_problem(file + " cannot be read: put it back, or draw the regions again");
+        set_regions_problem(error);
+        draft.load(known_text_ = *text, file);
       });
 }
 
@@ -42,13 +50,24 @@ void Camera::write_regions(const QString& text) {
   const QString file = settings.regions.isEmpty()
                            ? QDir(regions_folder_).filePath(name + ".regions.toml")
                            : settings.regions;
+  auto theirs = std::make_shared<std::optional<QString>>();
   in_background(
       this,
-      [file, text] {
-        if (!text.isEmpty()) write_over_comments(file, text.toUtf8());
+      [file, text, theirs, known = known_text_, is_new = settings.regions.isEmpty()] {
+        if (!is_new && QFileInfo::exists(file)) {
+          const QString found = qt_text(measure::regions_text(path_from(file)));
+          if (found != known || !is_regions_text(found)) *theirs = found;
+        }
+        if (!*theirs && !text.isEmpty()) write_over_comments(file, text.toUtf8());
       },
-      [this, file, text](const QString& error) {
+      [this, file, text, theirs](const QString& error) {
         writing_ = false;
+        if (*theirs) {
+          to_write_.reset();
+          set_regions_problem(file + " was changed elsewhere, and is shown as it is now: make your change again");
+          return draft.load(known_text_ = **theirs, file);
+        }
+        if (error.isEmpty()) known_text_ = text;
         if (error.isEmpty()) settings.regions = text.isEmpty() ? QString() : file;
         set_regions_problem(error);
         if (to_write_) {
@@ -66,15 +85,9 @@ void Camera::put_regions_in_force() {
     launcher_.run(CommandLine("reload").flag("--ring", name), name, tell);
   } else if (!settings.regions.isEmpty()) {
     measurer_starting_ = true;
-    // It measures; the deadline is the other sync's to watch.
-    launcher_.run(CommandLine("sync")
-                      .flag("--ring", name)
-                      .flag("--name", own_measurer)
-                      .flag("--regions", settings.regions)
-                      .seconds("--deadline", 1),
-                  name, [this, tell](const Outcome& outcome) {
-                    if (std::exchange(measurer_starting_, false)) tell(outcome);
-                  });
+    launcher_.run(measurer_command(), name, [this, tell](const Outcome& outcome) {
+      if (std::exchange(measurer_starting_, false)) tell(outcome);
+    });
   } else if (ring_.measured && ring_.measured->measurer == own_measurer) {
     launcher_.run(CommandLine("stop").flag("--ring", name).flag("--consumer", own_measurer), name,
                   tell);

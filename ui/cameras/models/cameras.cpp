@@ -2,18 +2,11 @@
 
 #include <QLocale>
 
-#include "core/base/errors.hpp"
 #include "core/base/units.hpp"
 #include "core/ring/name.hpp"
+#include "ui/cameras/models/most_tiles.hpp"
 
 namespace ringside::ui {
-namespace {
-
-std::string seconds_value(double seconds) {
-  return QString::number(seconds, 'f', QLocale::FloatingPointShortest).toStdString() + 's';
-}
-
-}  // namespace
 
 Cameras::Cameras(Settings& settings, Launcher& launcher, Rings& rings, QString regions_folder)
     : settings_(settings),
@@ -45,8 +38,7 @@ QStringList Cameras::chosen() {
 }
 
 void Cameras::show(const QStringList& names) {
-  if (names.size() > most)
-    throw bad_input("the console shows up to {} cameras: open another for the rest", most);
+  check_tile_count(static_cast<std::size_t>(names.size()));
   for (const QString& name : names) ring::check_name(name.toStdString());
   for (const QString& old : std::exchange(shown_, names)) {
     if (!shown_.contains(old)) named(old).follow({.name = old});

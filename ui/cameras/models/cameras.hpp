@@ -12,8 +12,6 @@ class Cameras : public QObject {
   Q_OBJECT
 
  public:
-  static constexpr qsizetype most = 16;
-
   Cameras(Settings& settings, Launcher& launcher, Rings& rings, QString regions_folder);
 
   [[nodiscard]] Camera& front() { return named(rings_.front().name); }

@@ -31,7 +31,7 @@ CameraTile::CameraTile(Session& session, Commands& commands, Camera& camera)
   setAccessibleName("Tile " + camera.name);
   new RegionOverlay(*view_, camera.draft, &camera.readings, !session.launcher.view_only());
   chosen_->setToolTip("Takes part in Arm, Trigger, Record and Save last");
-  chosen_->setFont(scaled_font(1.1, QFont::Medium));
+  chosen_->setAccessibleName(camera.name);
   chosen_->setFocusPolicy(Qt::TabFocus);
   QBoxLayout* const heading = row_of({chosen_, state_});
   heading->setStretch(1, 1);
@@ -74,6 +74,17 @@ void CameraTile::paintEvent(QPaintEvent* /*event*/) {
                    in_front_ ? blend(theme().field, theme().accent, 0.2F) : theme().field);
 }
 
+void CameraTile::resizeEvent(QResizeEvent* /*event*/) {
+  const bool narrow = width() < fontMetrics().height() * 14;
+  auto* const heading = static_cast<QBoxLayout*>(heading_->layout());
+  heading->setDirection(narrow ? QBoxLayout::TopToBottom : QBoxLayout::LeftToRight);
+  heading->setSpacing(narrow ? 0 : 6);
+  chosen_->setFont(scaled_font(narrow ? 0.85 : 1.1, QFont::Medium));
+  state_->setFont(scaled_font(narrow ? 0.85 : 1));
+  // Cameras' names differ most at their ends.
+  chosen_->setText(chosen_->fontMetrics().elidedText(camera_.name, Qt::ElideLeft, (narrow ? width() : width() * 2 / 3) - 32));
+}
+
 void CameraTile::mousePressEvent(QMouseEvent* /*event*/) { session_.choose_ring(camera_.name); }
 
 void CameraTile::refresh() {
@@ -95,12 +106,15 @@ void CameraTile::show_heading() {
 
   const bool tripped =
       std::ranges::any_of(ring.limit_states, &status::LatestReadings::LimitState::tripped);
-  QStringList parts{state_text(ring.state)};
+  const bool left_out = ring.live && session_.controls.left_out().contains(camera_.name);
+  // The worst first, as a narrow tile has room for no more.
+  QStringList parts;
   if (tripped) parts << "TRIPPED";
+  parts << (left_out ? "NOT ARMED" : state_text(ring.state));
   if (ring.lost() != 0) parts << count_text(ring.lost()) + " lost";
   if (ring.live) parts << rate_text(ring.rate);
   view_->set_note(ring.stream && ring.stream->source.starts_with("simulated") ? "simulated" : "");
-  state_->show_text(parts.join(" · "), tripped || ring.lost() != 0 ? Tone::alarm : ring.tone);
+  state_->show_text(parts.join(" · "), tripped || ring.lost() != 0 ? Tone::alarm : std::max(ring.tone, left_out ? Tone::warning : Tone::quiet));
 }
 
 void CameraTile::show_welcome() {

@@ -36,10 +36,10 @@ class LineDialog : public Dialog {
     });
     set_tone(confirm, Tone::armed);
     confirm->setDefault(true);
-    QBoxLayout* const column = column_in(this, {14, 14, 14, 12}, 8);
+    QBoxLayout* const column = lay_out_column();
     column->addLayout(row_);
     column->addWidget(message);
-    column->addLayout(row_of({nullptr, push_button("Cancel", {}, [this] { close(); }), confirm}));
+    column->addLayout(row_of({nullptr, closer("Cancel"), confirm}));
     setMinimumWidth(460);
   }
 

@@ -5,6 +5,12 @@
 
 namespace ringside::ui {
 
+Roi roi_of(const QRect& place) {
+  const auto whole = [](int value) { return static_cast<std::uint32_t>(value); };
+  return {whole(place.x()), whole(place.y()), whole(std::max(1, place.width())),
+          whole(std::max(1, place.height()))};
+}
+
 QString image_text(const ImageLayout& image) {
   return QString("%1×%2 ").arg(image.width).arg(image.height) + qt_text(to_string(image.format));
 }

@@ -25,6 +25,9 @@ struct Tile {
   PixelFormat format = PixelFormat::mono8;
 };
 
+/// At least one pixel.
+[[nodiscard]] Roi roi_of(const QRect& place);
+
 /// "200×200 Mono8".
 [[nodiscard]] QString image_text(const ImageLayout& image);
 /// The same for a plain frame; for a cut, "2 streams of 200×200 Mono8", or each one's size.

@@ -12,11 +12,6 @@ namespace {
 
 using readings::Samples;
 
-Roi roi_of(const QRect& place) {
-  return {static_cast<std::uint32_t>(place.x()), static_cast<std::uint32_t>(place.y()),
-          static_cast<std::uint32_t>(place.width()), static_cast<std::uint32_t>(place.height())};
-}
-
 const picture::Palette& palette_named(const QString& name) {
   // OpenCV's threads would spin on the cores that the grabber needs.
   [[maybe_unused]] static const bool single_threaded = (cv::setNumThreads(0), true);

@@ -6,6 +6,7 @@
 
 #include "ui/live/models/picture_tools.hpp"
 #include "ui/live/models/preview.hpp"
+#include "ui/live/views/marks.hpp"
 #include "ui/shared/views/parts.hpp"
 #include "ui/shared/views/text_line.hpp"
 #include "ui/shared/views/theme.hpp"
@@ -146,35 +147,26 @@ void ImageView::paint_note(QPainter& painter) const {
   parts.removeAll("");
   if (parts.isEmpty()) return;
   painter.setFont(scaled_font(0.9));
-  const QSize size = painter.fontMetrics().size(0, parts.join(", ")) + QSize(12, 2);
-  const QRect box(QPoint(0, height() - size.height()), size);
-  painter.fillRect(box, QColor(0, 0, 0, 170));
-  paint_toned_text(painter, box.adjusted(5, 0, 0, 0), parts.join(", "), {}, Qt::white);
+  const QSize size = label_size(painter, parts.join(", "));
+  paint_label(painter, {QPoint(0, height() - size.height()), size}, parts.join(", "));
 }
 
 void ImageView::paint_overlays(QPainter& painter) const {
   const QTransform to_view = frame_to_view();
   const Look& look = picture_tools_.look();
-  // A dark edge keeps each line visible on any picture.
-  const auto stroke = [&painter](const QPolygonF& points, const QColor& colour) {
-    painter.setPen(QPen(QColor(0, 0, 0, 150), 3));
-    painter.drawPolyline(points);
-    painter.setPen(QPen(colour, 1));
-    painter.drawPolyline(points);
-  };
   if (const auto& cross = picture_tools_.display().crosshair) {
     const QPointF at(cross->x + 0.5, cross->y + 0.5);
     const QColor colour(0x1F, 0xE0, 0xA0);
-    stroke(to_view.map(QPolygonF({{at.x(), 0}, QPointF(at.x(), frame_size_.height())})), colour);
-    stroke(to_view.map(QPolygonF({{0, at.y()}, QPointF(frame_size_.width(), at.y())})), colour);
+    stroke(painter, to_view.map(QPolygonF({{at.x(), 0}, QPointF(at.x(), frame_size_.height())})), colour);
+    stroke(painter, to_view.map(QPolygonF({{0, at.y()}, QPointF(frame_size_.width(), at.y())})), colour);
   }
   if (!look.region.isEmpty())
-    stroke(to_view.map(QPolygonF(QRectF(look.region))), {0xFF, 0xC1, 0x4D});
+    stroke(painter, to_view.map(QPolygonF(QRectF(look.region))), {0xFF, 0xC1, 0x4D});
   if (look.line) {
     const QColor colour(0x56, 0xC8, 0xFF);
     const QPointF start = to_view.map(middle_of(look.line->p1()));
     painter.setRenderHint(QPainter::Antialiasing);
-    stroke(QPolygonF({start, to_view.map(middle_of(look.line->p2()))}), colour);
+    stroke(painter, QPolygonF({start, to_view.map(middle_of(look.line->p2()))}), colour);
     painter.setBrush(colour);
     painter.drawEllipse(start, 3, 3);
   }
@@ -182,15 +174,12 @@ void ImageView::paint_overlays(QPainter& painter) const {
 
 void ImageView::paint_names(QPainter& painter, const std::vector<Tile>& tiles) const {
   painter.setFont(scaled_font(1, QFont::Medium));
-  const QFontMetrics metrics = painter.fontMetrics();
   for (const Tile& tile : tiles) {
     if (tile.name.isEmpty()) continue;
     const QRect shown = frame_to_view().mapRect(QRectF(tile.place)).toRect() & rect();
-    const QSize wanted(metrics.horizontalAdvance(tile.name) + 12, metrics.height() + 4);
+    const QSize wanted = label_size(painter, tile.name);
     const QRect box = QRect(shown.topLeft(), wanted) & shown;
-    if (box.height() < wanted.height()) continue;
-    painter.fillRect(box, QColor(0, 0, 0, 170));
-    paint_toned_text(painter, box.adjusted(5, 0, 0, 0), tile.name, {}, Qt::white);
+    if (box.height() == wanted.height()) paint_label(painter, box, tile.name);
   }
 }
 

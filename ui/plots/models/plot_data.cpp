@@ -57,7 +57,7 @@ PlotData latency_plot(const PlotSource& source, double from, double to) {
                   {.y_unit = Unit::seconds,
                    .log_y = true,
                    .deadline = source.ring.deadline,
-                   .hint = "Latency shows once a consumer runs"})
+                   .hint = "Latency shows while a consumer gets frames"})
       .add(Quantity::latency_p50, {.name = "p50", .unit = Unit::seconds})
       .add(Quantity::latency_p99, {.name = "p99", .unit = Unit::seconds, .weight = second})
       .add(Quantity::latency_max, {.name = "max", .unit = Unit::seconds, .weight = faint})
@@ -142,7 +142,7 @@ std::vector<std::string> readings_to_plot(const PlotSource& source) {
 
 PlotData readings_plot(const PlotSource& source, double from, double to) {
   PlotData plot =
-      TimePlot(source, from, to, {.hint = "Draw a rectangle or a polygon, under Regions"}).done();
+      TimePlot(source, from, to, {.hint = source.ring.readings.empty() ? "Draw a rectangle or a polygon, under Regions" : "No frame has been measured in this time"}).done();
   int colour = 0;
   for (const std::string& name : readings_to_plot(source)) {
     const auto points = [&](Quantity quantity) {

@@ -5,7 +5,19 @@
 
 namespace ringside::ui {
 
-void LiveReadings::add_to(RingStatus& status) {
+namespace {
+
+bool lags(const RingStatus& ring, const QString& measurer) {
+  constexpr double longest_seconds = 1.5;
+  return std::ranges::any_of(ring.consumers, [&](const ConsumerStatus& consumer) {
+    return consumer.alive && consumer.name == measurer && consumer.lag > 2 && ring.rate > 0 &&
+           static_cast<double>(consumer.lag) > longest_seconds * ring.rate;
+  });
+}
+
+}  // namespace
+
+void LiveReadings::add_to(RingStatus& status, std::vector<Notice>& notices) {
   tables_.refresh();
   status.limit_states = status::LatestReadings::of(tables_).limits;
   for (status::ReadingTable& each : tables_) {
@@ -26,10 +38,20 @@ void LiveReadings::add_to(RingStatus& status) {
       for (std::size_t column = 0; column < own.size(); ++column)
         own[column].latest = each.values[column];
     }
+    if (!each.set.limits.empty() && lags(status, qt_text(each.set.measurer)))
+      status.lagging_measurer = qt_text(each.set.measurer);
     if (!each.set.regions_file.empty()) {
       status.measured = {qt_text(each.set.measurer), qt_text(each.set.regions_file),
                          qt_text(each.set.regions)};
     }
+  }
+  if (std::exchange(lagging_, status.lagging_measurer).isEmpty() && !lagging_.isEmpty()) {
+    notices.push_back({.severity = ring::Severity::alarm,
+                       .ring = status.name,
+                       .sender = lagging_,
+                       .kind = "behind",
+                       .text = lagging_ + " is seconds behind, so its limits guard nothing: stop it "
+                                          "under Consumers, and press “Start sync”"});
   }
 }
 

@@ -13,10 +13,11 @@ class LiveReadings {
   }
 
   /// With the extremes since the last call.
-  void add_to(RingStatus& status);
+  void add_to(RingStatus& status, std::vector<Notice>& notices);
 
  private:
   status::ReadingTables tables_;
+  QString lagging_;
 };
 
 }  // namespace ringside::ui

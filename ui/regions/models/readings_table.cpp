@@ -28,7 +28,7 @@ TableModel::Cell limit_cell(const status::Limit& limit, const RingStatus& ring) 
       words.mid(static_cast<qsizetype>(region_of(limit.reading).size()) + 1);
   if (watched != ring.limit_states.end() && watched->tripped)
     return {"TRIPPED: " + short_words, Tone::alarm};
-  if (watched == ring.limit_states.end() || !ring.flowing())
+  if (watched == ring.limit_states.end() || !ring.watched())
     return {"not watched: " + short_words, Tone::quiet};
   return {"ok: trips if " + short_words, Tone::good};
 }
@@ -49,7 +49,7 @@ void ReadingsTable::show(const RegionsDraft& draft, const RingStatus& ring) {
     }
     QStringList all;
     for (const LiveReading& reading : ring.readings) {
-      if (region_of(reading.info.name) != region.name || !ring.flowing()) continue;
+      if (region_of(reading.info.name) != region.name || !ring.watched()) continue;
       const QString value = qt_text(status::format_reading(reading.latest, reading.info.unit));
       if (reading.info.name == shown || all.isEmpty()) row[1].text = brief(reading);
       all << qt_text(reading.info.name) + ' ' + value;

@@ -4,16 +4,11 @@
 #include <algorithm>
 
 #include "core/base/errors.hpp"
+#include "ui/live/models/picture.hpp"
 #include "ui/shared/models/wording.hpp"
 
 namespace ringside::ui {
 namespace {
-
-Roi roi_from(const QRect& rectangle) {
-  const auto whole = [](int value) { return static_cast<std::uint32_t>(value); };
-  return {whole(rectangle.x()), whole(rectangle.y()), whole(std::max(1, rectangle.width())),
-          whole(std::max(1, rectangle.height()))};
-}
 
 std::vector<readings::Point> points_from(const QPolygonF& corners) {
   std::vector<readings::Point> points;
@@ -62,6 +57,14 @@ void RegionsDraft::load(const QString& text, const QString& file) {
   select(selected_);
 }
 
+void RegionsDraft::undo() {
+  if (earlier_.empty()) return;
+  const QString text = qt_text(earlier_.back());
+  earlier_.pop_back();
+  load(text, {});
+  Q_EMIT edited(text);
+}
+
 void RegionsDraft::await(std::optional<Shape> shape) {
   awaited_ = shape;
   Q_EMIT changed();
@@ -73,7 +76,7 @@ void RegionsDraft::select(std::optional<std::size_t> region) {
 }
 
 void RegionsDraft::add_rectangle(const QRect& rectangle, const QString& plane) {
-  add({.plane = plane.toStdString(), .shape = roi_from(rectangle)});
+  add({.plane = plane.toStdString(), .shape = roi_of(rectangle)});
 }
 
 void RegionsDraft::add_polygon(const QPolygonF& corners, const QString& plane) {
@@ -95,7 +98,7 @@ void RegionsDraft::move_to(const QPolygonF& corners) {
   if (!selected_) return;
   auto& shape = regions_.regions[*selected_].shape;
   if (std::holds_alternative<Roi>(shape)) {
-    shape = roi_from(corners.boundingRect().toRect());
+    shape = roi_of(corners.boundingRect().toRect());
   } else {
     shape = points_from(corners);
   }
@@ -166,6 +169,9 @@ bool RegionsDraft::take(readings::Regions next) {
     return false;
   }
   const bool differs = next.text != regions_.text;
+  constexpr std::size_t most_undone = 100;
+  if (differs) earlier_.push_back(regions_.text);
+  if (earlier_.size() > most_undone) earlier_.pop_front();
   regions_ = std::move(next);
   Q_EMIT changed();
   if (differs) Q_EMIT edited(qt_text(regions_.text));

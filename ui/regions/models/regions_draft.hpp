@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QObject>
+#include <deque>
 #include <QPolygonF>
 
 #include "core/readings/regions.hpp"
@@ -32,6 +33,9 @@ class RegionsDraft : public QObject {
 
   void add_rectangle(const QRect& rectangle, const QString& plane);
   void add_polygon(const QPolygonF& corners, const QString& plane);
+  [[nodiscard]] bool can_undo() const { return !earlier_.empty(); }
+  void undo();
+
   // These are about the selected region.
   /// While it is dragged; `finish_moving` makes it count. A rectangle takes the corners' bounds.
   void move_to(const QPolygonF& corners);
@@ -53,6 +57,7 @@ class RegionsDraft : public QObject {
   bool take(readings::Regions next);
 
   readings::Regions regions_;
+  std::deque<std::string> earlier_;  ///< The text before each of the last edits.
   std::optional<std::size_t> selected_;
   std::optional<Shape> awaited_;
 };

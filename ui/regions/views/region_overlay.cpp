@@ -4,8 +4,8 @@
 #include <QPainter>
 
 #include "ui/live/models/screen.hpp"
+#include "ui/live/views/marks.hpp"
 #include "ui/regions/models/readings_table.hpp"
-#include "ui/shared/views/text_line.hpp"
 #include "ui/shared/views/theme.hpp"
 
 namespace ringside::ui {
@@ -20,14 +20,7 @@ QPointF corner_within(QPointF place, const QRectF& box) {
           std::clamp(std::round(place.y()), box.top(), box.bottom())};
 }
 
-/// A dark edge keeps it visible on any picture.
-void stroke(QPainter& painter, const QPolygonF& corners, const QColor& colour, int width) {
-  painter.setBrush(Qt::NoBrush);
-  painter.setPen(QPen(QColor(0, 0, 0, 150), width + 2));
-  painter.drawPolygon(corners);
-  painter.setPen(QPen(colour, width));
-  painter.drawPolygon(corners);
-}
+QPolygonF closed(const QPolygonF& corners) { return corners + QPolygonF({corners.front()}); }
 
 void paint_handles(QPainter& painter, const QPolygonF& corners) {
   painter.setPen(Qt::black);
@@ -80,8 +73,8 @@ void RegionOverlay::paint(QPainter& painter, const QTransform& to_view) const {
   const QPointF next = corner_within(pointer_, plane_box(plane_));
   stroke(painter,
          to_view.map(draft_.awaited() == Shape::rectangle ? QPolygonF(QRectF(sketch_.front(), next))
-                                                          : QPolygonF(sketch_ + QPolygonF({next}))),
-         Qt::white, 1);
+                                                          : closed(sketch_ + QPolygonF({next}))),
+         Qt::white);
   paint_handles(painter, to_view.map(sketch_));
 }
 
@@ -92,22 +85,23 @@ void RegionOverlay::paint_region(QPainter& painter, const QTransform& to_view,
   const int row = static_cast<int>(region);
   const bool read = readings_ != nullptr && row < readings_->rows();
   const bool tripped = read && readings_->tripped(row);
-  stroke(painter, corners, tripped ? QColor(0xFF, 0x45, 0x45) : plain_ink, tripped ? 3 : 1);
+  stroke(painter, closed(corners), tripped ? QColor(0xFF, 0x45, 0x45) : plain_ink, tripped ? 3 : 1);
 
   const QString label =
       (read ? readings_->label(row) : qt_text(draft_.regions().regions[region].name)) +
       (tripped ? " TRIPPED" : "");
-  const QFontMetrics metrics = painter.fontMetrics();
-  QRect box(corners.boundingRect().topLeft().toPoint(),
-            QSize(metrics.horizontalAdvance(label) + 10, metrics.height() + 2));
+  QRect box(corners.boundingRect().topLeft().toPoint(), label_size(painter, label));
   box.translate(0, -box.height() - 4);
   // Only the frame's own part of the view is painted again for each frame.
   const QRect room = to_view.mapRect(box_of(region)).toRect() & view_.rect();
   box.moveTo(std::max(room.left(), std::min(box.left(), room.right() - box.width())),
              std::max(room.top(), box.top()));
   box &= room;
-  painter.fillRect(box, tripped ? Theme::fill(Tone::alarm) : QColor(0, 0, 0, 170));
-  paint_toned_text(painter, box.adjusted(4, 0, 0, 0), label, {}, Qt::white);
+  if (tripped) {
+    paint_label(painter, box, label, Theme::fill(Tone::alarm));
+  } else {
+    paint_label(painter, box, label);
+  }
   if (editable_ && draft_.selected() == region) paint_handles(painter, corners);
 }
 

@@ -1,6 +1,7 @@
+#include <QBoxLayout>
 #include <QCheckBox>
+#include <QSpinBox>
 #include <QComboBox>
-#include <QFormLayout>
 #include <QLabel>
 #include <QLineEdit>
 #include <QPushButton>
@@ -10,47 +11,13 @@
 #include "ui/shared/views/table_view.hpp"
 #include "ui/window/models/session.hpp"
 #include "ui/window/views/commands.hpp"
+#include "ui/window/views/dialogs.hpp"
 #include "ui/window/views/panels.hpp"
 
 namespace ringside::ui {
 namespace {
 
 using Shape = RegionsDraft::Shape;
-
-void open_units_dialog(Camera& camera, QWidget* parent) {
-  auto* const dialog = new Dialog(parent, "Units of " + camera.name);
-  const auto& calibrations = camera.draft.regions().calibrations;
-  const readings::Calibration now =
-      calibrations.empty() ? readings::Calibration() : calibrations.front();
-  QDoubleSpinBox* const gain =
-      number_box("Unit gain", "A reading is gain × counts + offset", {}, -1e12, 1e12);
-  QDoubleSpinBox* const offset =
-      number_box("Unit offset", "A reading is gain × counts + offset", {}, -1e12, 1e12);
-  auto* const unit = new QLineEdit(qt_text(now.unit));
-  describe(unit, "Unit", "Such as K");
-  gain->setValue(now.gain.value_or(1));
-  offset->setValue(now.offset.value_or(0));
-  QLabel* const message = paragraph();
-  message->setText(
-      "Limits keep their numbers. Dark frames, flats and tables are set in the regions file.");
-  QObject::connect(&camera.draft, &RegionsDraft::refused, message,
-                   [message](const QString& why) { message->setText(sentence_case(why)); });
-  QPushButton* const apply = push_button("Use these units", {}, [=, &camera] {
-    const QString before = message->text();
-    camera.draft.calibrate(gain->value(), offset->value(), unit->text());
-    if (message->text() == before) dialog->close();
-  });
-  apply->setDefault(true);
-  QFormLayout* const form = form_in(dialog);
-  form->setContentsMargins(14, 14, 14, 12);
-  form->addRow(caption("Gain"), row_of({gain}));
-  form->addRow(caption("Offset"), row_of({offset}));
-  form->addRow(caption("Unit"), unit);
-  form->addRow(message);
-  form->addRow(row_of({nullptr, push_button("Cancel", {}, [dialog] { dialog->close(); }), apply}));
-  dialog->setMinimumWidth(360);
-  dialog->show();
-}
 
 class RegionsPanel : public QWidget {
  public:
@@ -76,7 +43,7 @@ class RegionsPanel : public QWidget {
     column->addWidget(table_, 1);
     column->addWidget(editor_);
     column->addWidget(message_);
-    column->addLayout(row_of({rectangle_, polygon_, remove_, nullptr, units_, reset_}, 4));
+    column->addLayout(row_of({rectangle_, polygon_, remove_, undo_, nullptr, units_, reset_}, 4));
 
     connect(table_->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
             [this](const QModelIndex& row) {
@@ -97,6 +64,8 @@ class RegionsPanel : public QWidget {
     value_->setPlaceholderText("no limit");
     connect(&draft_, &RegionsDraft::changed, this, [this] { show_draft(); });
     connect(&camera, &Camera::updated, this, [this] { refresh(); });
+    make_action(this, "Undo the last change to the regions", QKeySequence::Undo,
+ [this] { undo_->click(); });
     show_draft();
   }
 
@@ -149,11 +118,17 @@ class RegionsPanel : public QWidget {
     editor_->setEnabled(editable);
     rectangle_->setEnabled(editable && has_picture);
     polygon_->setEnabled(editable && has_picture);
-    remove_->setEnabled(editable && draft_.selected());
+    // A new name, or none, would release its latch.
+    const auto row = static_cast<int>(draft_.selected().value_or(0));
+    const bool latched = draft_.limit() != nullptr && draft_.limit()->latch &&
+                         row < camera_.readings.rows() && camera_.readings.tripped(row);
+    name_->setEnabled(!latched);
+    remove_->setEnabled(editable && draft_.selected() && !latched);
+    undo_->setEnabled(editable && draft_.can_undo());
     units_->setEnabled(editable && !draft_.regions().regions.empty());
     bool tripped = false;
-    for (int row = 0; row < camera_.readings.rows(); ++row)
-      tripped |= camera_.readings.tripped(row);
+    for (int each = 0; each < camera_.readings.rows(); ++each)
+      tripped |= camera_.readings.tripped(each);
     reset_->setEnabled(editable && tripped);
 
     QString message = sentence_case(camera_.regions_problem());
@@ -169,7 +144,7 @@ class RegionsPanel : public QWidget {
   Camera& camera_;
   RegionsDraft& draft_;
   bool typo_ = false;
-  TableView* table_ = new TableView(camera_.readings, "Regions", {"a-long-name", "10,000.0 K", ""},
+  TableView* table_ = new TableView(camera_.readings, "Regions", {"a-long-name", "65,535 counts", ""},
                                     "Draw a region to measure it in every frame");
   QWidget* editor_ = new QWidget;
   QLineEdit* name_ = new QLineEdit;
@@ -186,6 +161,7 @@ class RegionsPanel : public QWidget {
       push_button("Polygon", "Draws a new region", [this] { draft_.await(Shape::polygon); });
   QPushButton* remove_ = push_button("Remove", "Removes the selected region and its limits",
                                      [this] { draft_.remove(); });
+  QPushButton* undo_ = push_button("Undo", "Takes back the last change to the regions (Ctrl+Z)", [this] { draft_.undo(); });
   QPushButton* units_ = push_button("Units…", "From counts to real units",
                                     [this] { open_units_dialog(camera_, this); });
   QPushButton* reset_ = nullptr;

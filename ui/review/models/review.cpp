@@ -16,8 +16,10 @@ namespace ringside::ui {
 struct Review::Opened {
   std::vector<std::pair<QString, std::shared_ptr<const Reel>>> reels;
   TableModel::Cell verdict;
+  QString folder;
 
   void read(const QString& path) {
+    folder = path;
     std::error_code ignored;
     const auto shot = std::filesystem::is_directory(path_from(path), ignored)
                           ? RecordingSummary::read(path_from(path))
@@ -78,6 +80,10 @@ void Review::add(const Opened& opened) {
     connect(&pane.screen.preview, &Preview::picture_changed, &pane, [follow](bool fresh) {
       if (fresh) follow();
     });
+    connect(&pane.screen.preview, &Preview::picture_changed, &pane, [this, &pane, folder = opened.folder] {
+      const std::optional<Picture>& picture = pane.screen.preview.picture();
+      if (picture && picture->frame->corrupt && verdicts_[&pane].tone == Tone::good) note_damage(folder);
+    });
     connect(&pane.screen.preview, &Preview::failed, this, &Review::refused);
     connect(&pane, &Pane::changed, &pane, follow);
     connect(&pane, &Pane::changed, this, &Review::pane_changed);
@@ -85,6 +91,15 @@ void Review::add(const Opened& opened) {
     Q_EMIT added(pane);
   }
   Q_EMIT changed();
+}
+
+void Review::note_damage(const QString& folder) {
+  const QString verdict = "damaged: a frame fails its checksum, and Report tells which";
+  RecordingSummary::note_damage(folder, verdict);
+  for (const auto& pane : panes_) {
+    if (pane->lies_within(folder)) verdicts_[pane.get()] = {sentence_case(pane->reel->title) + ": " + verdict, Tone::alarm};
+  }
+  Q_EMIT found_damaged(folder);
 }
 
 void Review::align(Pane& pane) {
@@ -113,7 +128,7 @@ void Review::close(const Pane& pane) {
 }
 
 void Review::close_within(const QString& folder) {
-  remove_if([&folder](const Pane& pane) { return (pane.path + '/').startsWith(folder + '/'); });
+  remove_if([&folder](const Pane& pane) { return pane.lies_within(folder); });
 }
 
 void Review::bring_to_front(Pane& pane) {

@@ -38,6 +38,7 @@ class Review : public QObject {
   void pane_changed();
   /// The front pane shows another frame.
   void moved();
+  void found_damaged(const QString& folder);
   void refused(const QString& sentence);
 
  private:
@@ -45,6 +46,7 @@ class Review : public QObject {
 
   void add(const Opened& opened);
   void remove_if(const std::function<bool(const Pane&)>& leaves);
+  void note_damage(const QString& folder);
   void align(Pane& pane);
 
   Launcher& launcher_;

@@ -5,6 +5,7 @@
 #include <QPainter>
 
 #include "ui/live/models/renderer.hpp"
+#include "ui/live/views/marks.hpp"
 #include "ui/review/models/pane.hpp"
 #include "ui/review/models/streak.hpp"
 #include "ui/review/views/review_views.hpp"
@@ -49,9 +50,7 @@ class StreakView : public QWidget {
     const int x = qRound(width() * offset / span());
     painter.fillRect(x - 1, 0, 3, height(), QColor(0, 0, 0, 150));
     painter.fillRect(x, 0, 1, height(), Qt::white);
-    const QRect box(0, 0, fontMetrics().horizontalAdvance(hint_) + 12, fontMetrics().height() + 2);
-    painter.fillRect(box, QColor(0, 0, 0, 170));
-    paint_toned_text(painter, box.adjusted(4, 0, 0, 0), hint_, {}, Qt::white);
+    paint_label(painter, {{}, label_size(painter, hint_)}, hint_);
   }
 
   void mousePressEvent(QMouseEvent* event) override { mouseMoveEvent(event); }

@@ -3,14 +3,17 @@
 namespace ringside::ui {
 
 ConsumerTable::ConsumerTable()
-    : TableModel({{"Name"},
-                  {"State"},
-                  {"Delivery"},
-                  {"Wait"},
-                  {"Lag", true},
-                  {"Missed", true},
-                  {"p99", true},
-                  {"CPU", true}}) {}
+    : TableModel(
+          {{"Name", false, "As `ringside status` lists it"},
+           {"State", false, "Anything but ok, armed or recording needs a look"},
+           {"Delivery", false,
+            "ordered: every frame, and told of any it missed; holding: the source waits for it; "
+            "latest: only the newest"},
+           {"Wait", false, "How it waits for the next frame"},
+           {"Lag", true, "Frames published that it has yet to read"},
+           {"Missed", true, "Frames overwritten before it read them"},
+           {"p99", true, "99% of the last second's frames reached it within this time"},
+           {"CPU", true, "Of one core, over the last second"}}) {}
 
 void ConsumerTable::show(const RingStatus& ring) {
   std::vector<ConsumerStatus> fresh = ring.consumers;
@@ -40,25 +43,19 @@ TableModel::Cell ConsumerTable::cell(int row, int column) const {
                          ? "Some frames were checked after their deadline. None is lost by that."
                          : ""};
     case delivery:
-      return {.text = qt_text(to_string(consumer.delivery)),
-              .tip =
-                  "ordered: every frame, and told of any it missed; holding: the source waits for "
-                  "it; latest: only the newest"};
+      return {.text = qt_text(to_string(consumer.delivery))};
     case wait:
       if (consumer.remote) return {.text = "remote"};
       return {.text = consumer.role == status::Role::console ? "polls"
                                                              : qt_text(to_string(consumer.wait))};
     case lag:
-      return {.text = consumer.alive || consumer.remote ? count_text(consumer.lag) : unknown,
-              .tip = "Frames published that it has yet to read"};
+      return {.text = consumer.alive || consumer.remote ? count_text(consumer.lag) : unknown};
     case missed:
-      return {.text = count_text(consumer.missed), .tip = "Frames overwritten before it read them"};
+      return {.text = count_text(consumer.missed)};
     case p99:
-      return {.text = consumer.p99 ? seconds_text(*consumer.p99) : unknown,
-              .tip = "99% of the last second's frames reached it within this time"};
+      return {.text = consumer.p99 ? seconds_text(*consumer.p99) : unknown};
     default:
-      return {.text = consumer.cpu ? percent_text(*consumer.cpu) : unknown,
-              .tip = "Of one core, over the last second"};
+      return {.text = consumer.cpu ? percent_text(*consumer.cpu) : unknown};
   }
 }
 

@@ -126,7 +126,8 @@ void RingDigest::digest_consumer(const ring::ConsumerSnapshot& consumer) {
     const auto sync = status::SyncStatus::from(record);
     status_.corrupt = std::max(status_.corrupt, sync.corrupt);
     if (sync.late != 0) row.show(ConsumerState::late, Tone::warning);
-    if (sync.deadline != forever && row.alive) status_.deadline = to_seconds(sync.deadline);
+    if (const double own = to_seconds(sync.deadline); sync.deadline != forever && row.alive)
+      status_.deadline = std::min(own, status_.deadline.value_or(own));
   }
 
   // A preview passes frames over by design, and nothing is lost when it goes.
@@ -221,9 +222,16 @@ void RingDigest::digest_archiver(const status::ArchiveStatus& archive, ConsumerM
       !std::exchange(memory.disk_low, true)) {
     notice(ring::Severity::warning, row.name, "disk", "the disk is full in less than a minute");
   }
+  const bool hung = archive.is_hung(Clock::time_point(from_seconds(status_.time)));
+  if (hung) row.show(ConsumerState::stalled, Tone::alarm);
+  if (std::exchange(memory.hung, hung) != hung && hung) {
+    notice(ring::Severity::alarm, row.name, "hung",
+           row.name + " is armed but does not answer, so it may miss the shot: stop it under "
+                      "Consumers and arm again, or use “Save last”");
+  }
   if (!status_.archive || status_.archive->state == status::ArchiveState::flushing)
     status_.archive =
-        ArchiverAtWork{archive, row.id, row.name,
+        ArchiverAtWork{archive, row.id, row.name, hung,
                        run_.rate_hz > 0 ? static_cast<double>(archive.written) / run_.rate_hz
                                         : status_.time - memory.state_since};
 }
@@ -256,6 +264,8 @@ void RingDigest::name_state(const ring::Snapshot& snapshot, status::SourceState 
     status_.show(RingState::failed, Tone::alarm, frames_text(status_.published));
   } else if (status_.live && origin == status::SourceState::disconnected) {
     status_.show(RingState::no_camera, Tone::alarm, archiving);
+  } else if (archive && archive->hung) {
+    status_.show(RingState::archiver_hung, Tone::alarm, archiving);
   } else if (status_.stale) {
     status_.show(RingState::stale, Tone::warning,
                  archive ? archiving : "no frame for " + seconds_text(status_.age.value_or(0)));

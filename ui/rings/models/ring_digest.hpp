@@ -29,6 +29,7 @@ class RingDigest {
     status::ArchiveState archive_state = status::ArchiveState::unknown;
     double state_since = 0;
     bool disk_low = false;
+    bool hung = false;
   };
   struct Progress {
     double time = 0;  ///< Of the newest frame, which makes a rate exact.

@@ -63,6 +63,7 @@ enum class RingState : std::uint8_t {
   stopped,
   no_camera,
   no_link,
+  archiver_hung,
   stale,
   waiting,
   running,
@@ -122,6 +123,7 @@ struct ConsumerStatus {
 struct ArchiverAtWork : status::ArchiveStatus {
   ring::ParticipantId id;
   QString name;
+  bool hung = false;
   double recorded = 0;  ///< The length of its recording so far.
 };
 
@@ -181,6 +183,7 @@ struct RingStatus {
   std::vector<LiveReading> readings;
   std::vector<status::LatestReadings::LimitState> limit_states;
   std::optional<Measured> measured;
+  QString lagging_measurer;  ///< So far behind that its word says nothing of the present.
 
   std::vector<ConsumerStatus> consumers;
   std::optional<ArchiverAtWork> archive;  ///< While one is at work.
@@ -192,6 +195,10 @@ struct RingStatus {
     detail = new_detail;
   }
   [[nodiscard]] bool flowing() const { return live && !stale && published != 0; }
+  [[nodiscard]] bool watched() const { return flowing() && lagging_measurer.isEmpty(); }
+  [[nodiscard]] bool is_armed() const {
+    return archive && archive->state == status::ArchiveState::armed;
+  }
   [[nodiscard]] std::uint64_t lost() const { return dropped + missed + corrupt; }
 };
 

@@ -100,6 +100,7 @@ RingStatus RingWatcher::look_at(Run& run, std::vector<Notice>& notices) {
   // Asked first, so that the snapshot of a ring that has gone is its final one.
   run.named = run.observer.still_named();
   const ring::Snapshot snapshot = run.observer.snapshot();
+  const auto earlier = std::ssize(notices);
   for (const ring::Event& event : run.events.poll()) {
     // A late frame is not a lost one, and any busy machine has some.
     notices.push_back({.severity = event.kind == "late" ? ring::Severity::warning : event.severity,
@@ -111,7 +112,12 @@ RingStatus RingWatcher::look_at(Run& run, std::vector<Notice>& notices) {
                        .run_id = run.observer.info().run_id});
   }
   RingStatus status = run.digest.digest(snapshot, notices);
-  run.readings.add_to(status);
+  run.readings.add_to(status, notices);
+  // The camera's absence has its own alarm, and each of its frames is known to be dropped.
+  for (Notice& notice : std::span(notices.begin() + earlier, notices.end())) {
+    if (status.state == RingState::no_camera && notice.kind == "dropped")
+      notice.severity = ring::Severity::warning;
+  }
   // An observer keeps the ring's memory, so let go of a ring that nobody else can reach.
   status.exists = run.named || status.live || status.archive.has_value();
   return status;

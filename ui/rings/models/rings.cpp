@@ -1,5 +1,7 @@
 #include "ui/rings/models/rings.hpp"
 
+#include <QTimer>
+
 #include "core/base/units.hpp"
 #include "ui/alarms/models/event_log.hpp"
 
@@ -14,10 +16,9 @@ void Rings::poll() {
   if (!news.looked) return;
   const std::uint64_t run_in_front = front().run_id;
   for (const RingStatus& status : news.statuses) take_in(status);
-  for (const Notice& notice : news.notices) {
-    mark(notice);
-    Q_EMIT noticed(notice);
-  }
+  const bool telling = !untold_.empty();
+  untold_.insert(untold_.end(), news.notices.begin(), news.notices.end());
+  if (!telling) tell_some();
   std::erase_if(rings_, [this](const auto& entry) {
     return entry.first != front_ && !kept_.contains(entry.first) && !entry.second.status.exists;
   });
@@ -27,6 +28,18 @@ void Rings::poll() {
     Q_EMIT surveyed();
   }
   Q_EMIT updated();
+}
+
+void Rings::tell_some() {
+  // Rings that have run for long bring thousands at once, which must not hold up the window.
+  const Clock::time_point enough = Clock::now() + std::chrono::milliseconds(4);
+  while (!untold_.empty() && Clock::now() < enough) {
+    const Notice notice = std::move(untold_.front());
+    untold_.pop_front();
+    mark(notice);
+    Q_EMIT noticed(notice);
+  }
+  if (!untold_.empty()) QTimer::singleShot(1, this, &Rings::tell_some);
 }
 
 void Rings::bring_to_front(const QString& name) {

@@ -48,6 +48,7 @@ class Rings : public QObject {
   };
 
   void take_in(const RingStatus& status);
+  void tell_some();
   void mark(const Notice& notice);
   void join_a_running_ring();
 
@@ -56,6 +57,7 @@ class Rings : public QObject {
   bool join_any_;
   bool surveyed_ = false;
   std::map<QString, Entry> rings_;
+  std::deque<Notice> untold_;
   RingWatcher watcher_;
 };
 

@@ -111,7 +111,7 @@ class RingRow : public QAbstractButton {
 StatusStrip::StatusStrip(Session& session)
     : session_(session),
       ring_(combo_box("Ring", "The ring in front. Type a new name to start another.")),
-      state_(new Figure("State", "What the ring in front is doing")),
+      state_(new Figure("State", "What the camera is doing. Of several chosen ones, the one that is worst off.")),
       camera_(new Figure("Camera", "Frames published in the last second")),
       display_(new Figure("Display", "Frames that this console showed in the last second")),
       lost_(new Figure("Lost", "Dropped by the source, missed by a consumer, or corrupt")),
@@ -194,6 +194,17 @@ void StatusStrip::refresh_state() {
     return;
   }
   const QStringList chosen = session_.cameras.chosen();
+  const std::vector<const RingStatus*> shot = session_.controls.in_shot();
+  const bool awaits_limit = std::ranges::any_of(shot, [](const RingStatus* each) {
+    return each->is_armed() && each->archive && each->archive->on_limit;
+  });
+  if (const QString why = session_.controls.why_no_limit_fires();
+      awaits_limit && !why.isEmpty() && std::ranges::all_of(chosen, [this](const QString& name) {
+        return session_.rings.status(name).state == RingState::armed;
+      })) {
+    state_->show_value(state_text(RingState::armed), sentence_case(why), Tone::warning);
+    return;
+  }
   if (session_.cameras.shown().size() == 1 || chosen.isEmpty()) {
     state_->show_value(state_text(ring.state),
                        ring.detail.isEmpty() ? "State" : sentence_case(ring.detail), ring.tone);
@@ -213,8 +224,11 @@ void StatusStrip::refresh_state() {
     return session_.rings.status(name).state == worst->state;
   });
   QStringList parts{QString("%1 of %2 cameras").arg(alike).arg(chosen.size())};
-  if (alike == 1 && chosen.size() > 1 && !worst->archive) parts = {worst->name};
+  if (alike == 1 && chosen.size() > 1 && (!worst->archive || worst->tone == Tone::alarm)) parts = {worst->name};
   if (worst->archive) parts.prepend(sentence_case(worst->detail));
+  if (const auto armed = std::ranges::count_if(shot, &RingStatus::is_armed);
+      armed != 0 && worst->state != RingState::armed && worst->tone >= Tone::warning)
+    parts << QString("%1 armed").arg(armed);
   parts.removeAll("");
   state_->show_value(state_text(worst->state), parts.join(" · "),
                      worst->archive && alike < chosen.size() && worst->tone == Tone::armed
@@ -236,7 +250,7 @@ void StatusStrip::refresh_totals() {
     limits += own;
     tripped += static_cast<int>(
         std::ranges::count_if(ring.limit_states, &status::LatestReadings::LimitState::tripped));
-    unwatched += ring.flowing() ? own - watched : own;
+    unwatched += ring.watched() ? own - watched : own;
   }
   lost_->show_value(lost ? count_text(*lost) : "–", "Frames lost",
                     lost.value_or(0) != 0 ? std::optional(Tone::alarm) : std::nullopt);

@@ -24,6 +24,7 @@ class Checklist : public TableModel {
   [[nodiscard]] State state() const { return state_; }
   /// The names of the checks that failed: "memory, disk speed".
   [[nodiscard]] QString objections() const;
+  [[nodiscard]] QString first_reason() const { return checks_.at(0).reason; }
   [[nodiscard]] std::optional<int> suggested_slots() const { return suggested_slots_; }
 
   [[nodiscard]] int rows() const override { return static_cast<int>(checks_.size()); }

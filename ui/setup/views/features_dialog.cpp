@@ -58,20 +58,18 @@ class FeaturesDialog : public Dialog {
                     [this] { save_settings(); });
     save->setEnabled(!session.launcher.view_only());
 
-    QBoxLayout* const column = column_in(this, {14, 14, 14, 12}, 8);
+    QBoxLayout* const column = lay_out_column();
     column->addWidget(search_);
     column->addWidget(tree_, 1);
     column->addLayout(row_of({caption("Value"), value_, set_}));
     column->addWidget(message_);
     column->addLayout(
-        row_of({profile_, save, nullptr, push_button("Done", {}, [this] { close(); })}));
+        row_of({profile_, save, nullptr, closer("Done")}));
     resize(640, 520);
 
     connect(search_, &QLineEdit::textChanged, this, [this] { filter(); });
     connect(tree_, &QTreeWidget::currentItemChanged, this, [this] { show_feature(); });
-    connect(&session.controls, &Controls::feature_set, this,
-            [this](const QString& ring, const QString& error) {
-              if (ring != camera_.name) return;
+    connect(&camera.features, &FeatureSetter::answered, this, [this](const QString& error) {
               message_->setText(sentence_case(error));
               // One feature may change any other.
               if (error.isEmpty()) read();
@@ -142,7 +140,7 @@ class FeaturesDialog : public Dialog {
 
   void set_value() {
     if (const CameraFeature* const feature = current()) {
-      session_.controls.set_feature(camera_.name, qt_text(feature->name), value_->currentText());
+      camera_.features.set(qt_text(feature->name), value_->currentText());
     }
   }
 

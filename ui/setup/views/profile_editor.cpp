@@ -41,9 +41,7 @@ class ProfileEditor : public Dialog {
     QPushButton* const save = push_button("Save profile", {}, [this] { save_profile(); });
     set_tone(save, Tone::armed);
     save->setDefault(true);
-    QFormLayout* const form = form_in(this);
-    form->setContentsMargins(14, 14, 14, 12);
-    form->setVerticalSpacing(8);
+    QFormLayout* const form = lay_out_form();
     form->addRow(caption("Name"), name_);
     form->addRow(caption("Description"), description_);
     form->addRow(caption("Region"), row_of({width_, caption("×"), height_}));
@@ -58,7 +56,7 @@ class ProfileEditor : public Dialog {
     form->addRow(caption("Rate"), row_of({rate_}));
     form->addRow(caption("Exposure"), row_of({exposure_, caption("Gain"), gain_}));
     form->addRow(message_);
-    form->addRow(row_of({nullptr, push_button("Cancel", {}, [this] { close(); }), save}));
+    form->addRow(row_of({nullptr, closer("Cancel"), save}));
     const auto warn = [this] { warn_of_replacing(); };
     connect(name_, &QLineEdit::textChanged, this, warn);
     warn();

@@ -62,27 +62,19 @@ class SourcePanel : public QWidget {
       trigger_->addItem(source, source);
     connect(trigger_, &QComboBox::activated, this,
             [this] { camera_.settings.frame_trigger = trigger_->currentData().toString(); });
-    connect(&session.controls, &Controls::feature_set, this,
-            [this](const QString& ring, const QString& error) {
-              if (ring == camera_.name) refusal_->setText(sentence_case(error));
-            });
-    form_->addRow(file_);
-    form_->addRow(shape_);
-    form_->addRow(cost_);
-    form_->addRow(accepted_);
-    form_->addRow(live_);
+    connect(&camera.features, &FeatureSetter::answered, this,
+            [this](const QString& error) { refusal_->setText(sentence_case(error)); });
+    form_->addRow(row_of({commands.button(Action::check), commands.button(Action::start),
+                          commands.button(Action::stop)}));
+    for (QWidget* const row : std::array<QWidget*, 8>{restart_, refusal_, live_, file_, shape_, cost_, verdict_, accepted_})
+      form_->addRow(row);
     QBoxLayout* const live = column_in(live_, {}, 4);
     live->addLayout(row_of({caption("Exposure"), exposure_, caption("Gain"), gain_}));
     live->addLayout(row_of({caption("Rate"), rate_,
                             push_button("Features…", "Every feature of this camera",
                                         [this] { open_features(session_, camera_, this); })}));
-    form_->addRow(refusal_);
-    form_->addRow(restart_);
     restart_->show_text("Stop and start to use the changes", Tone::warning);
     exposure_->setMinimumWidth(92);
-    form_->addRow(row_of({commands.button(Action::check), commands.button(Action::start),
-                          commands.button(Action::stop)}));
-    form_->addRow(verdict_);
 
     connect(source_, &QComboBox::activated, this, [this] { pick_source(); });
     connect(profile_, &QComboBox::activated, this,
@@ -92,7 +84,7 @@ class SourcePanel : public QWidget {
     connect(sync_, &QCheckBox::clicked, this, [&settings](bool on) { settings.with_sync = on; });
     for (const auto& [box, feature] : features_) {
       connect(box, &QDoubleSpinBox::valueChanged, this, [this, name = feature](double value) {
-        session_.controls.set_feature(camera_.name, name, QString::number(value, 'g', 12));
+        camera_.features.set(name, QString::number(value, 'g', 12));
         typed_ = Clock::now();
       });
     }

@@ -12,6 +12,8 @@ QString plain_number(double value) {
 
 }  // namespace
 
+std::string seconds_value(double seconds) { return plain_number(seconds).toStdString() + 's'; }
+
 CommandLine& CommandLine::argument(const QString& value) {
   line_.argument(value.toStdString());
   return *this;
@@ -32,7 +34,7 @@ CommandLine& CommandLine::number(std::string_view name, double value) {
 }
 
 CommandLine& CommandLine::seconds(std::string_view name, double seconds) {
-  return flag(name, plain_number(seconds) + 's');
+  return flag(name, QString::fromStdString(seconds_value(seconds)));
 }
 
 CommandLine& CommandLine::with(const site::Settings& settings) {

@@ -6,6 +6,9 @@
 
 namespace ringside::ui {
 
+/// As a flag takes it: "0.5s".
+[[nodiscard]] std::string seconds_value(double seconds);
+
 /// The arguments of one run of `ringside`, from Qt's text. A flag that the command lacks throws.
 class CommandLine {
  public:

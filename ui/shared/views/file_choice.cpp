@@ -43,9 +43,9 @@ void choose_file(QWidget* parent, const QString& title, FileChoice choice, const
   dialog->show();
 }
 
-QString typed_path(QString text) {
+QString typed_path(QString text, const QDir& from) {
   if (text == "~" || text.startsWith("~/")) text.replace(0, 1, QDir::homePath());
-  return QDir::cleanPath(QDir::home().absoluteFilePath(text));
+  return QDir::cleanPath(from.absoluteFilePath(text));
 }
 
 QString dated_path(const QString& folder, const QString& stem) {

@@ -17,6 +17,8 @@
 namespace ringside::ui {
 namespace {
 
+constexpr QMargins dialog_margins(14, 14, 14, 12);
+
 class NumberBox : public QDoubleSpinBox {
  public:
   [[nodiscard]] QString textFromValue(double value) const override {
@@ -62,6 +64,19 @@ class Button : public QPushButton {
 Dialog::Dialog(QWidget* parent, const QString& title) : QDialog(parent->window()) {
   setAttribute(Qt::WA_DeleteOnClose);
   setWindowTitle(title);
+}
+
+QBoxLayout* Dialog::lay_out_column() { return column_in(this, dialog_margins, 8); }
+
+QFormLayout* Dialog::lay_out_form() {
+  QFormLayout* const form = form_in(this);
+  form->setContentsMargins(dialog_margins);
+  form->setVerticalSpacing(8);
+  return form;
+}
+
+QPushButton* Dialog::closer(const QString& text) {
+  return push_button(text, {}, [this] { close(); });
 }
 
 void Dialog::paintEvent(QPaintEvent* /*event*/) {

@@ -25,6 +25,11 @@ class Dialog : public QDialog {
  public:
   Dialog(QWidget* parent, const QString& title);
 
+  /// Either gives the dialog its layout.
+  [[nodiscard]] QBoxLayout* lay_out_column();
+  [[nodiscard]] QFormLayout* lay_out_form();
+  [[nodiscard]] QPushButton* closer(const QString& text);
+
  protected:
   void paintEvent(QPaintEvent* event) override;
 };

@@ -52,6 +52,8 @@ class ExportQueue : public TableModel {
   explicit ExportQueue(Launcher& launcher);
 
   void add(const ExportRequest& request);
+  /// The newest, for the next to start from.
+  [[nodiscard]] const std::optional<ExportRequest>& last() const { return last_; }
   void cancel(int row);
   void clear_finished();
 
@@ -80,6 +82,7 @@ class ExportQueue : public TableModel {
 
   Launcher& launcher_;
   std::vector<Export> exports_;
+  std::optional<ExportRequest> last_;
   QPointer<Job> job_;
 };
 

@@ -23,6 +23,7 @@ class Recordings : public QObject {
   /// The shot after the highest in the folder, unless the operator has chosen another since.
   [[nodiscard]] qint64 next_shot() const { return next_shot_; }
   void set_next_shot(qint64 shot);
+  [[nodiscard]] qint64 after_highest() const { return highest_shot_.value_or(0) + 1; }
   /// A folder for the next shot that was not there at the last look.
   [[nodiscard]] QString next_folder() const;
   /// False until the folder has been looked at once.

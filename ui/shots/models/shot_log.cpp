@@ -24,7 +24,7 @@ Summaries matching(const Summaries& shots, const QString& search) {
     // "complete" must not find "incomplete", and "12" not every shot of December.
     const auto has = [&each](const QString& word) {
       if (word == "complete" || word == "incomplete")
-        return each->shot.complete() == (word == "complete");
+        return (each->tone == Tone::good) == (word == "complete");
       return each->words.contains(word) || (word.size() > 4 && each->time.contains(word));
     };
     return std::ranges::all_of(words, has) && filter.passes(each->shot);

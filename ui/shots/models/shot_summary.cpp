@@ -5,6 +5,9 @@
 #include <QStringList>
 #include <algorithm>
 
+#include <map>
+#include <mutex>
+
 #include "core/base/units.hpp"
 #include "core/recording/reader.hpp"
 
@@ -34,7 +37,23 @@ bool awaits_a_camera(const shot::ListedShot& shot) {
          });
 }
 
+/// By folder. Shots are read on many threads.
+struct KnownDamage {
+  std::mutex mutex;
+  std::map<QString, QString> verdicts;
+};
+
+KnownDamage& known_damage() {
+  static KnownDamage known;
+  return known;
+}
+
 }  // namespace
+
+void RecordingSummary::note_damage(const QString& folder, const QString& verdict) {
+  const std::scoped_lock lock(known_damage().mutex);
+  known_damage().verdicts[folder] = verdict;
+}
 
 std::shared_ptr<const RecordingSummary> RecordingSummary::read(
     const std::filesystem::path& folder) {
@@ -53,6 +72,11 @@ std::shared_ptr<const RecordingSummary> RecordingSummary::read(
   } else if (awaits_a_camera(shot)) {
     made.tone = Tone::recording;
     made.verdict = "being written, a camera has yet to begin";
+  }
+  if (const std::scoped_lock lock(known_damage().mutex);
+      made.tone == Tone::good && known_damage().verdicts.contains(made.folder)) {
+    made.tone = Tone::alarm;
+    made.verdict = known_damage().verdicts[made.folder];
   }
   made.time = qt_text(shot.local_time());
   if (!shot.utc)

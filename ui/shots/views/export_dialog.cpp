@@ -73,6 +73,7 @@ class ExportDialog : public Dialog {
     for (QSpinBox* const box : {first_, last_}) box->setMaximum(index(reel_.frames) - 1);
     first_->setValue(index(marks.first));
     last_->setValue(index(marks.end) - 1);
+    if (const auto& last = session.exports.last()) start_from(*last);
     crop_to({});
     change_ending();
     lay_out();
@@ -107,6 +108,18 @@ class ExportDialog : public Dialog {
   }
 
  private:
+  void start_from(const ExportRequest& last) {
+    // The longest ending that fits, as ".ome.tif" also ends in ".tif".
+    qsizetype longest = 0;
+    for (int index = 0; index < std::ssize(formats_); ++index) {
+      const QString& ending = formats_[static_cast<std::size_t>(index)].ending;
+      if (!last.destination.endsWith(ending) || ending.size() <= longest) continue;
+      longest = ending.size();
+      format_->setCurrentIndex(index);
+    }
+    if (last.is_picture()) look_->start_from(last, last.recording == recording_);
+  }
+
   void lay_out() {
     QAction* const browse = make_action(
         this, "Choose where", {},
@@ -144,14 +157,14 @@ class ExportDialog : public Dialog {
     as_shown->setContentsMargins(0, 4, 0, 0);
     form_->addRow(as_shown, look_);
     form_->addRow(caption("Command"), command_);
-    QBoxLayout* const column = column_in(this, {14, 14, 14, 12}, 8);
+    QBoxLayout* const column = lay_out_column();
     column->setSizeConstraint(QLayout::SetFixedSize);
     column->addWidget(verdict_);
     QBoxLayout* const middle = row_of({fields, preview_}, 14);
     middle->setAlignment(fields, Qt::AlignTop);
     column->addLayout(middle);
     column->addLayout(
-        row_of({summary_, push_button("Cancel", {}, [this] { close(); }), replace_, start_}));
+        row_of({summary_, closer("Cancel"), replace_, start_}));
   }
 
   /// `area` is in the picture, and an empty one is all of it.
@@ -194,10 +207,9 @@ class ExportDialog : public Dialog {
     const QString typed = destination_->text();
     ExportRequest request{.recording = recording_,
                           .stream = chosen_stream().name,
-                          .destination = typed.startsWith('~')
-                                             ? typed_path(typed)
-                                             : QFileInfo(recording_).dir().absoluteFilePath(typed),
-                          .every = every_->value(),
+                          .destination = typed_path(typed, QFileInfo(recording_).dir()) +
+                                         (typed.endsWith('/') ? "/" : ""),
+.every = every_->value(),
                           .images = chosen_format().images};
     Extent range{.first = static_cast<std::uint64_t>(first_->value()),
                  .end = static_cast<std::uint64_t>(last_->value() + 1)};
@@ -239,9 +251,8 @@ class ExportDialog : public Dialog {
     const QString playing = asked.kind() == files::ExportKind::video
                                 ? ", playing for " + seconds_text(frames / asked.rate_hz)
                                 : QString();
-    summary_->show_text(frames_text(static_cast<std::uint64_t>(frames)) +
-                        QString(" of %1×%2").arg(region_[2]->value()).arg(region_[3]->value()) +
-                        playing);
+    const QString size = QString(" of %1×%2").arg(region_[2]->value()).arg(region_[3]->value());
+    summary_->show_text(frames_text(static_cast<std::uint64_t>(frames)) + (asked.is_picture() ? playing : size));
   }
 
   void start(bool replace) {

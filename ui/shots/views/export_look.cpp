@@ -81,6 +81,16 @@ void ExportLook::follow(const Pane& pane) {
   Q_EMIT changed();
 }
 
+void ExportLook::start_from(const ExportRequest& last, bool same_recording) {
+  rate_->setValue(last.rate_hz);
+  time_->setChecked(last.timestamp);
+  shot_->setChecked(!last.label.isEmpty());
+  colour_bar_->setChecked(last.colour_bar);
+  if (!same_recording) return;
+  enlargement_->setValue(last.enlargement);
+  if (!last.pixel_size.isEmpty()) pixel_size_->setText(last.pixel_size);
+}
+
 void ExportLook::add_to(ExportRequest& request, const Tile& stream) {
   // Frames in colour are shown without the map, and `export` would refuse it.
   const bool gray = frame::traits_of(stream.format).channels == 1;

@@ -22,6 +22,8 @@ class ExportLook : public QWidget {
  public:
   explicit ExportLook(Pane& pane);
 
+  /// Sizes carry over only within the `same_recording`.
+  void start_from(const ExportRequest& last, bool same_recording);
   /// `stream` is the one being exported, and `request` has its destination and region.
   void add_to(ExportRequest& request, const Tile& stream);
   /// Of the frame on show.

@@ -31,7 +31,7 @@ class LogPanel : public QWidget {
         review_(review),
         log_(*new ShotLog(session.recordings)),
         table_(new TableView(log_, "Recordings",
-                             {"shot-00000-2", "", "0000-00-00 00:00:00",
+                             {"shot-0000-trimmed", "", "0000-00-00 00:00:00",
                               "divertor, wide, edge, top", "100.0 ms", "100.0 MiB", ""},
                              "No shots to show")) {
     log_.setParent(this);
@@ -49,11 +49,17 @@ class LogPanel : public QWidget {
     lay_out(commands);
 
     connect(search_, &QLineEdit::textChanged, &log_, &ShotLog::search);
-    connect(search_, &QLineEdit::returnPressed, table_, qOverload<>(&QWidget::setFocus));
+    const auto to_table = [this] {
+      table_->setFocus();
+      hold_chosen();
+    };
+    connect(search_, &QLineEdit::returnPressed, this, to_table);
+    make_action(search_, "From the search to what it found", QKeySequence("Down"), to_table)
+        ->setShortcutContext(Qt::WidgetShortcut);
     connect(folder_, &QLineEdit::editingFinished, this, [this] {
       if (folder_->isModified())
         browse(folder_->text().trimmed().isEmpty() ? QString()
-                                                   : QDir::cleanPath(typed_path(folder_->text())));
+                                                   : typed_path(folder_->text()));
     });
     connect(note_, &QLineEdit::returnPressed, this, &LogPanel::add_note);
     connect(table_, &TableView::activated, this, [this] { open(false); });
@@ -74,6 +80,9 @@ class LogPanel : public QWidget {
             [this](const QString& sentence) { say(sentence, Tone::warning); });
     connect(&session, &Session::report_written, this,
             [this](const QString& path) { say("The report is in " + path); });
+    const auto read_again = [this](const QString& folder) { log_.source().read_again(QFileInfo(folder).fileName()); };
+    connect(&session, &Session::found_damaged, this, read_again);
+    connect(&review, &Review::found_damaged, this, read_again);
     make_action(this, "Search the shots", QKeySequence::Find, [this] {
       search_->setFocus();
       search_->selectAll();
@@ -171,13 +180,16 @@ class LogPanel : public QWidget {
   }
 
   void open(bool beside) {
-    if (const auto shot = chosen()) review_.open(shot->folder, beside);
+    const auto shot = chosen();
+    if (!shot) return;
+    review_.open(shot->folder, beside);
+    log_.source().read_again(shot->title);
   }
 
   void export_chosen() {
     const auto dialog = [this] { open_export_dialog(session_, *review_.front(), this); };
     const QString folder = chosen()->folder;
-    if (review_.front() != nullptr && (review_.front()->path + '/').startsWith(folder + '/'))
+    if (review_.front() != nullptr && review_.front()->lies_within(folder))
       return dialog();
     review_.open(folder, false, dialog);
   }

@@ -88,8 +88,8 @@ QWidget* make_record_panel(Session& session, Commands& commands) {
   QObject::connect(name, &QLineEdit::textChanged, panel,
                    [&settings](const QString& text) { settings.shot_name = text; });
   auto* const note = new QLineEdit;
-  describe(note, "Note", "Stored with the next shot");
-  note->setPlaceholderText("for the next shot");
+  describe(note, "Note", "Stored with the shot that is armed or recording, or else the next");
+  note->setPlaceholderText("for the coming shot");
   QObject::connect(note, &QLineEdit::textChanged, &session.controls, &Controls::set_note);
   QObject::connect(&session.controls, &Controls::note_used, note, &QLineEdit::clear);
 
@@ -123,6 +123,15 @@ QWidget* make_record_panel(Session& session, Commands& commands) {
              4));
   form->addRow(firing_row(settings));
   form->addRow(row_of({button(Action::save_last), last}));
+  // An archiver keeps what it was started with, so the fields must not seem to change that.
+  QList<QWidget*> fixed = panel->findChildren<QWidget*>(Qt::FindDirectChildrenOnly);
+  fixed.removeIf([=](QWidget* each) {
+    return each == note || each == last || each->inherits("QPushButton") || each->inherits("QLabel");
+  });
+  QObject::connect(&session.controls, &Controls::changed, panel, [fixed, &session] {
+    const bool free = session.controls.in_shot().empty();
+    for (QWidget* const each : fixed) each->setEnabled(free);
+  });
   return panel;
 }
 

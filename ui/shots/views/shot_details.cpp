@@ -23,6 +23,7 @@ QString details_of(const RecordingSummary& summary) {
                     size_text(shot.bytes)};
   facts.removeAll("");
   QStringList lines{facts.join(", ")};
+  if (summary.tone == Tone::alarm && shot.complete()) lines << "Its pixels say: " + summary.verdict;
   for (const std::string& note : shot.notes) lines << "Note: " + qt_text(note);
   for (const recording::ShotPart& part : shot.parts) {
     lines << qt_text(part.ring.value_or(part.folder.filename().string())) + ": " +

@@ -28,7 +28,7 @@ void open_trim_dialog(Session& session, const Review& review, const RecordingSum
   from->setPlaceholderText("the start, or as -5ms");
   until->setPlaceholderText("the end, or as 20ms");
   if (const Pane* const pane = review.front();
-      pane != nullptr && pane->timed() && (pane->path + '/').startsWith(shot.folder + '/')) {
+      pane != nullptr && pane->timed() && pane->lies_within(shot.folder)) {
     const Extent marks = pane->screen.preview.marks();
     const std::vector<double>& times = *pane->times();
     // Halfway between frames, so that rounding moves none across.
@@ -48,9 +48,7 @@ void open_trim_dialog(Session& session, const Review& review, const RecordingSum
 
   QPushButton* const start = push_button("Make the copy", "It runs in the background", [] {});
   QObject::connect(start, &QPushButton::clicked, dialog, [=, &session, folder = shot.folder] {
-    const QString typed = destination->text().trimmed();
-    const QString out =
-        typed.startsWith('~') ? typed_path(typed) : QFileInfo(folder).dir().absoluteFilePath(typed);
+    const QString out = typed_path(destination->text().trimmed(), QFileInfo(folder).dir());
     CommandLine line("trim");
     line.argument(folder).argument(out).flag("--compress", compress->isChecked() ? "camera" : "");
     if (const QString range =
@@ -75,15 +73,13 @@ void open_trim_dialog(Session& session, const Review& review, const RecordingSum
   });
   set_tone(start, Tone::armed);
   start->setDefault(true);
-  QFormLayout* const form = form_in(dialog);
-  form->setContentsMargins(14, 14, 14, 12);
-  form->setVerticalSpacing(8);
+  QFormLayout* const form = dialog->lay_out_form();
   form->addRow(title);
   form->addRow(caption("From"), row_of({from, caption("until"), until}));
   form->addRow(caption("Save as"), destination);
   form->addRow(caption({}), compress);
   form->addRow(message);
-  form->addRow(row_of({nullptr, push_button("Cancel", {}, [dialog] { dialog->close(); }), start}));
+  form->addRow(row_of({nullptr, dialog->closer("Cancel"), start}));
   dialog->show();
 }
 

@@ -88,17 +88,17 @@ CommandLine Controls::record_command() const {
 
 std::vector<CommandLine> Controls::arm_commands() const {
   const QStringList rings = cameras_.chosen();
-  if (!settings_.rearm) {
-    CommandLine line = shot_command("arm", rings, settings_.folder).with(cameras_.shot_flags());
+  const QStringList missing = left_out();
+  if (missing.isEmpty() ? !settings_.rearm : !rearming()) {
+    // `arm` replaces the archivers that are left of the shot.
+    CommandLine line = shot_command("arm", rings, settings_.folder, armed_number()).with(cameras_.shot_flags());
     return {rings.size() > 1 ? line.toggle("--together") : line};
   }
   std::vector<CommandLine> lines;
-  for (const QString& ring : rings) {
-    CommandLine line =
-        on_rings("archive", {ring}).flag("--out", settings_.folder).toggle("--rearm");
+  for (const QString& ring : missing.isEmpty() ? rings : missing) {
+    CommandLine line = numbered("archive", {ring}, settings_.folder, {}).toggle("--rearm");
     if (rings.size() > 1) line.flag("--together", rings.join(','));
-    if (!settings_.shot_name.isEmpty()) line.flag("--meta", "name=" + settings_.shot_name);
-    lines.push_back(line.flag("--note", note_).with(cameras_.shot_flags()));
+    lines.push_back(line.with(cameras_.shot_flags()));
   }
   return lines;
 }
@@ -131,17 +131,17 @@ CommandLine Controls::force_command(const QString& ring, const QString& consumer
       .toggle("--force");
 }
 
-CommandLine Controls::set_command(const QString& ring, const QString& feature,
-                                  const QString& value) {
-  return CommandLine("set").flag("--ring", ring).argument(feature + '=' + value);
+CommandLine Controls::numbered(std::string_view verb, const QStringList& rings,
+                               const QString& folder, std::optional<qint64> number) const {
+  CommandLine line = on_rings(verb, rings).flag("--out", folder);
+  line.number("--shot", static_cast<double>(number.value_or(recordings_.next_shot())));
+  if (!settings_.shot_name.isEmpty()) line.flag("--meta", "name=" + settings_.shot_name);
+  return line;
 }
 
 CommandLine Controls::shot_command(std::string_view verb, const QStringList& rings,
-                                   const QString& folder) const {
-  CommandLine line = on_rings(verb, rings).flag("--out", folder);
-  line.number("--shot", static_cast<double>(recordings_.next_shot()));
-  if (!settings_.shot_name.isEmpty()) line.flag("--meta", "name=" + settings_.shot_name);
-  return line.flag("--note", note_);
+                                   const QString& folder, std::optional<qint64> number) const {
+  return numbered(verb, rings, folder, number).flag("--note", number ? used_note_ : note_);
 }
 
 CommandLine Controls::check_command() const {

@@ -9,12 +9,6 @@
 namespace ringside::ui {
 namespace {
 
-bool has_sync(const RingStatus& ring) {
-  return std::any_of(ring.consumers.begin(), ring.consumers.end(), [](const auto& consumer) {
-    return consumer.alive && consumer.role == status::Role::sync;
-  });
-}
-
 /// `ringside stop` goes by name, so this warns of any others that would stop too.
 QString namesakes(const RingStatus& ring, ring::ParticipantId id) {
   const auto one = std::find_if(ring.consumers.begin(), ring.consumers.end(),
@@ -24,10 +18,6 @@ QString namesakes(const RingStatus& ring, ring::ParticipantId id) {
         return one != ring.consumers.end() && other.alive && other.name == one->name;
       });
   return count > 1 ? QString(" All %1 of that name will stop.").arg(count) : QString();
-}
-
-bool is_armed(const RingStatus* ring) {
-  return ring->archive && ring->archive->state == status::ArchiveState::armed;
 }
 
 bool share_a_shot(const ArchiverAtWork& one, const ArchiverAtWork& other) {
@@ -54,6 +44,10 @@ Controls::Controls(Settings& settings, Launcher& launcher, Rings& rings, Cameras
       cameras_(cameras),
       recordings_(recordings) {
   connect(&rings, &Rings::updated, this, &Controls::follow_ring);
+  connect(&recordings, &Recordings::concluded, this,
+ [this](const RecordingSummary& shot) {
+ if (shot.shot.bytes != 0) add_late_note(shot.folder);
+ });
   connect(&rings, &Rings::front_changed, this, [this] {
     // A shot's actions are not the front ring's, and stay under way among several cameras.
     const bool same_ring = std::exchange(front_, rings_.front().name) == rings_.front().name;
@@ -89,9 +83,9 @@ QString Controls::obstacle(Action action) const {
                  : "";
     case Action::start_sync:
       if (!ring.live) return "Start the source first.";
-      return has_sync(ring) ? "Sync is running." : "";
+      return cameras_.front().has_sync() && !cameras_.front().lacks_measurer() ? "Sync is running." : "";
     case Action::trigger:
-      return std::ranges::any_of(in_shot(), is_armed) ? "" : "Arm first.";
+      return std::ranges::any_of(in_shot(), &RingStatus::is_armed) ? "" : "Arm first.";
     case Action::stop_recording:
       return end_commands().empty() ? "Nothing is being recorded." : "";
     default:
@@ -134,7 +128,28 @@ QString Controls::shot_obstacle(Action action) const {
                                               ". Start each, or clear the box on its tile.";
   }
   const bool busy = under_way_.contains(Action::record) || under_way_.contains(Action::arm);
-  return !in_shot().empty() || busy ? "A recording is under way." : "";
+  const bool can_join = action == Action::arm && !left_out().isEmpty() &&
+                        std::ranges::all_of(in_shot(), &RingStatus::is_armed);
+  return (!in_shot().empty() && !can_join) || busy ? "A recording is under way." : "";
+}
+
+QStringList Controls::left_out() const {
+  if (std::ranges::none_of(in_shot(), &RingStatus::is_armed)) return {};
+  return chosen_where([](const RingStatus& ring) { return !ring.archive; });
+}
+
+QString Controls::why_no_limit_fires() const {
+  QString why = "no limit is watched";
+  for (const QString& name : cameras_.chosen()) {
+    const RingStatus& ring = rings_.status(name);
+    // A camera that waits for its own trigger has no frames to be watched in yet.
+    if (!ring.live || !ring.lagging_measurer.isEmpty()) continue;
+    for (const auto& each : ring.limit_states) {
+      if (!each.tripped) return {};
+      why = "every limit is tripped already";
+    }
+  }
+  return why;
 }
 
 QString Controls::starting(const QString& ring) const {
@@ -181,13 +196,18 @@ void Controls::perform(Action action) {
   } else if (action == Action::stop_recording) {
     const RingStatus& first = *shot.at(0);
     confirm(shot_at_stake() + (first.archive ? namesakes(first, first.archive->id) : ""),
-            std::ranges::all_of(shot, is_armed) ? "Disarm it" : "End the recording", "Keep going",
+            std::ranges::all_of(shot, &RingStatus::is_armed) ? "Disarm it" : "End the recording", "Keep going",
             withdraw);
   } else if (frames_at_stake) {
-    confirm("The ring still holds the last run's frames, which “Save last” can keep.",
+    confirm((for_all ? chosen_where(has_frames_at_stake).join(", ") : ring.name) +
+                ": the ring still holds the last run's frames, which “Save last” can keep.",
             "Discard them", "Cancel");
   } else if (begins && checklist_.state() == Checklist::State::no_go) {
-    confirm("The check says no-go: " + checklist_.objections() + '.', "Overrule it", "Cancel");
+    confirm("The check says no-go: " + checklist_.first_reason() + '.', "Overrule it", "Cancel");
+  } else if (const QString why = why_no_limit_fires();
+             action == Action::arm && settings_.fire_on == "limit" && !why.isEmpty()) {
+    confirm(sentence_case(why) + " on the chosen cameras, so only Trigger would fire the shot. "
+                "Set or Reset a limit under Regions.", "Arm anyway", "Cancel");
   } else {
     execute(action);
   }
@@ -208,15 +228,21 @@ void Controls::execute(Action action) {
   } else {
     const bool makes_shot =
         action == Action::record || action == Action::arm || action == Action::save_last;
+    if (action == Action::arm && settings_.rearm)
+      recordings_.set_next_shot(std::max(recordings_.next_shot(), recordings_.after_highest()));
+    joining_ = !left_out().isEmpty() && action == Action::arm;
     if (makes_shot) shot_asked_for_ = recordings_.next_shot();
+    const std::optional<qint64> unfired = action == Action::stop_recording ? armed_number() : std::nullopt;
     under_way_.insert(action);
     const bool about_front = action <= Action::start_sync || cameras_.shown().size() == 1;
     for (const CommandLine& line : commands(action)) {
       launcher_.run(line, about_front ? front : QString(),
-                    [this, action, makes_shot, arms = line.verb() == "arm",
+                    [this, action, makes_shot, unfired, arms = line.verb() == "arm",
                      shot = shot_asked_for_](const Outcome& outcome) {
                       const bool done = outcome.error.isEmpty();
                       if (makes_shot && done && shot == shot_asked_for_) use_shot();
+                      if (done && unfired && recordings_.next_shot() == *unfired + 1)
+                        recordings_.set_next_shot(*unfired);
                       // An armed archiver is a process of its own, which the ring shows a moment
                       // later.
                       QTimer::singleShot(arms && done ? 1000 : 0, this,
@@ -232,9 +258,33 @@ void Controls::execute(Action action) {
 void Controls::use_shot() {
   const std::optional<qint64> shot = std::exchange(shot_asked_for_, std::nullopt);
   if (!shot) return;
-  if (recordings_.next_shot() == *shot && !settings_.rearm) recordings_.set_next_shot(*shot + 1);
-  note_.clear();
+  if (rearming() || joining_) return;
+  if (recordings_.next_shot() == *shot) recordings_.set_next_shot(*shot + 1);
+  use_note();
+}
+
+bool Controls::rearming() const {
+  return std::ranges::any_of(in_shot(), [](const RingStatus* ring) { return ring->archive && ring->archive->rearms; });
+}
+
+void Controls::use_note() {
+  used_note_ = std::exchange(note_, {});
+  note_is_late_ = false;
   Q_EMIT note_used();
+}
+
+void Controls::add_late_note(const QString& folder) {
+  if (!note_is_late_ || note_.isEmpty()) return;
+  launcher_.run(CommandLine("annotate").argument(folder).flag("--note", note_), {},
+                [this](const Outcome& /*outcome*/) { Q_EMIT recordings_changed(); });
+  use_note();
+}
+
+std::optional<qint64> Controls::armed_number() const {
+  const std::vector<const RingStatus*> rings = in_shot();
+  if (rings.empty() || !std::ranges::all_of(rings, &RingStatus::is_armed)) return std::nullopt;
+  const std::optional<ArchiverAtWork>& archive = rings.front()->archive;
+  return archive && !archive->rearms ? std::optional<qint64>(archive->shot) : std::nullopt;
 }
 
 void Controls::start(const QString& ring) {
@@ -264,12 +314,12 @@ void Controls::follow_starts() {
     // The run is what was checked, so the verdict holds for it.
     checked_ = check_command().words();
     // A site's own sync follows from run to run, and needs a moment to find this one.
-    if (!settings_.site.isEmpty() && !has_sync(*ring) &&
+    const Camera& camera = cameras_.named(ring->name);
+    if (!settings_.site.isEmpty() && !camera.has_sync() &&
         Clock::now() - since < std::chrono::seconds(1))
       continue;
     starts_.erase(start);
-    const Camera& camera = cameras_.named(ring->name);
-    if (camera.settings.with_sync && !has_sync(*ring))
+    if (camera.settings.with_sync && !camera.has_sync())
       launcher_.run(camera.sync_command(), ring->name);
   }
 }
@@ -284,15 +334,22 @@ void Controls::check() {
 void Controls::follow_ring() {
   follow_starts();
   const RingStatus& ring = rings_.front();
-  if (has_sync(ring)) under_way_.erase(Action::start_sync);
+  if (cameras_.front().has_sync() && !cameras_.front().lacks_measurer()) under_way_.erase(Action::start_sync);
 
   std::vector<ring::ParticipantId> archivers;
   for (const RingStatus* each : in_shot()) {
     if (each->archive) archivers.push_back(each->archive->id);
   }
-  if (!archivers.empty() && archivers != archivers_) use_shot();
+  if (!archivers.empty() && archivers != archivers_) {
+    // Those that were started elsewhere number their shots from the folder.
+    if (archivers_.empty() && !shot_asked_for_ && rearming() && recordings_.known())
+      recordings_.set_next_shot(recordings_.after_highest());
+    use_shot();
+  }
+  if (!archivers.empty() && !shot_asked_for_) note_is_late_ = !note_.isEmpty();
+  if (archivers.empty() && !archivers_.empty() && !under_way_.contains(Action::arm)) used_note_.clear();
   if (!archivers.empty()) under_way_.erase(Action::record);
-  if (!archivers.empty() || !ring.live) under_way_.erase(Action::arm);
+  if ((!archivers.empty() && left_out().isEmpty()) || !ring.live) under_way_.erase(Action::arm);
   if (std::exchange(archivers_, archivers) != archivers) {
     restate_question();
     Q_EMIT recordings_changed();
@@ -346,23 +403,6 @@ void Controls::force_to_end(const QString& ring, const QString& consumer) {
                       launcher_.run(force_command(ring, consumer), ring);
                     }}},
        .refusal = "Wait"});
-}
-
-void Controls::set_feature(const QString& ring, const QString& feature, const QString& value) {
-  features_to_set_[{ring, feature}] = value;
-  if (!setting_feature_) set_next_feature();
-}
-
-void Controls::set_next_feature() {
-  setting_feature_ = !features_to_set_.empty();
-  if (!setting_feature_) return;
-  const auto next = features_to_set_.extract(features_to_set_.begin());
-  const auto& [ring, feature] = next.key();
-  launcher_.run(set_command(ring, feature, next.mapped()), ring,
-                [this, name = ring](const Outcome& outcome) {
-                  Q_EMIT feature_set(name, outcome.error, outcome.result);
-                  set_next_feature();
-                });
 }
 
 void Controls::ask(Question question) {

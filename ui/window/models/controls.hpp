@@ -63,17 +63,17 @@ class Controls : public QObject {
   [[nodiscard]] static CommandLine force_command(const QString& ring, const QString& consumer);
   /// Offers to force it, if it does not end in a few seconds.
   void stop_consumer(const ConsumerStatus& consumer);
-  /// Changes a running camera, one command at a time, so that the last value is the one that stays.
-  void set_feature(const QString& ring, const QString& feature, const QString& value);
-  [[nodiscard]] static CommandLine set_command(const QString& ring, const QString& feature,
-                                               const QString& value);
-  /// For the next recording only.
+  /// For the shot that is under way, or else the next.
   void set_note(const QString& note) { note_ = note; }
 
   /// What a start of that ring is doing; empty if there is none.
   [[nodiscard]] QString starting(const QString& ring) const;
   /// The chosen rings that have an archiver at work, and every other that is in a shot with one.
   [[nodiscard]] std::vector<const RingStatus*> in_shot() const;
+  /// The chosen cameras that an armed shot lacks.
+  [[nodiscard]] QStringList left_out() const;
+  /// Empty if some limit of the chosen cameras can still trip.
+  [[nodiscard]] QString why_no_limit_fires() const;
   [[nodiscard]] Checklist& checklist() { return checklist_; }
 
   [[nodiscard]] const std::optional<Question>& question() const { return question_; }
@@ -87,8 +87,6 @@ class Controls : public QObject {
   /// Only its text: the answers stay, as one of them may be half clicked.
   void question_restated();
   void note_used();
-  /// `error` is empty if the camera took it.
-  void feature_set(const QString& ring, const QString& error, const QJsonObject& result);
   /// A command that may have made or ended a recording is over.
   void recordings_changed();
 
@@ -102,22 +100,28 @@ class Controls : public QObject {
   [[nodiscard]] QString shot_obstacle(Action action) const;
   [[nodiscard]] CommandLine check_command() const;
   [[nodiscard]] CommandLine shot_command(std::string_view verb, const QStringList& rings,
-                                         const QString& folder) const;
+                                         const QString& folder, std::optional<qint64> number = {}) const;
+  /// The same without the note.
+  [[nodiscard]] CommandLine numbered(std::string_view verb, const QStringList& rings, const QString& folder, std::optional<qint64> number) const;
   [[nodiscard]] std::vector<CommandLine> arm_commands() const;
   [[nodiscard]] CommandLine record_command() const;
   [[nodiscard]] std::vector<CommandLine> end_commands() const;
   [[nodiscard]] std::vector<CommandLine> commands_for_all(bool start) const;
   [[nodiscard]] QStringList chosen_where(bool (*holds)(const RingStatus&)) const;
   [[nodiscard]] QString shot_at_stake() const;
+  [[nodiscard]] bool rearming() const;
+  /// Of a single shot that is armed on all its cameras.
+  [[nodiscard]] std::optional<qint64> armed_number() const;
   void execute(Action action);
   void start(const QString& ring);
   void follow_starts();
   void use_shot();
+  void use_note();
+  void add_late_note(const QString& folder);
   void force_to_end(const QString& ring, const QString& consumer);
   void check();
   void follow_ring();
   void restate_question();
-  void set_next_feature();
 
   Settings& settings_;
   Launcher& launcher_;
@@ -127,11 +131,12 @@ class Controls : public QObject {
   Checklist checklist_;
   std::vector<std::string> checked_;  ///< The command whose outcome the checklist shows.
   QString note_;
+  QString used_note_;
+  bool note_is_late_ = false;  ///< Its shot has begun without it, and gets it at the end.
+  bool joining_ = false;  ///< The last Arm added cameras to a shot that had its number.
   std::map<QString, Start> starts_;
   std::optional<qint64> shot_asked_for_;  ///< It is used up only once it has been taken.
   std::set<Action> under_way_;            ///< Begun, but not yet to be seen in the ring.
-  std::map<std::pair<QString, QString>, QString> features_to_set_;  ///< By ring and feature.
-  bool setting_feature_ = false;
   std::optional<Question> question_;
   std::vector<ring::ParticipantId> archivers_;
   QString front_;

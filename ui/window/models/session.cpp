@@ -88,7 +88,7 @@ void Session::run_demo() {
       const RingStatus& ring = rings.status(name);
       return ring.rate > 0 && static_cast<double>(ring.published) > ring.rate * settings.pre;
     });
-    if (!filled) return;
+    if (!filled || !controls.why_no_limit_fires().isEmpty()) return;
     controls.perform(Action::arm);
     delete arming;
   });
@@ -204,6 +204,10 @@ void Session::write_report(const QString& recording) {
     if (!outcome.error.isEmpty()) return;
     log(outcome.status == 0 ? ring::Severity::info : ring::Severity::alarm,
         "verified " + recording + ": " + outcome.result["verdict"].toString());
+    if (outcome.status != 0) {
+      RecordingSummary::note_damage(recording, outcome.result["verdict"].toString());
+      Q_EMIT found_damaged(recording);
+    }
     Q_EMIT report_written(recording + ".html");
   });
 }

@@ -1,6 +1,7 @@
 #include "ui/window/views/application.hpp"
 
 #include <QApplication>
+#include <QFontDatabase>
 
 #include "core/base/errors.hpp"
 #include "core/os/child.hpp"
@@ -12,8 +13,6 @@
 namespace ringside::ui {
 namespace {
 
-static_assert(most_tiles == Cameras::most);
-
 /// Qt aborts when it cannot open a display. That is no crash, and gets a sentence like any error.
 void report_no_display(QtMsgType type, const QMessageLogContext& /*context*/,
                        const QString& /*text*/) {
@@ -24,6 +23,14 @@ void report_no_display(QtMsgType type, const QMessageLogContext& /*context*/,
   std::_Exit(1);
 }
 
+/// The bundle has a fontconfig of its own, which knows of no fonts until it is told.
+bool point_to_bundled_fonts() {
+  const std::filesystem::path fonts = os::sibling_program("../share/ringside/fonts.conf");
+  std::error_code ignored;
+  return exists(fonts, ignored) && !qEnvironmentVariableIsSet("FONTCONFIG_FILE") &&
+         qputenv("FONTCONFIG_FILE", fonts.c_str());
+}
+
 }  // namespace
 
 std::string run_console(const ConsoleOptions& options, const std::stop_token& stop) {
@@ -31,15 +38,18 @@ std::string run_console(const ConsoleOptions& options, const std::stop_token& st
       qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) {
     throw failure("there is no display: set DISPLAY, or watch with `ringside status --watch`");
   }
-  // The bundle has a fontconfig of its own, which knows of no host's fonts until it is told.
-  const std::filesystem::path fonts = os::sibling_program("../share/ringside/fonts.conf");
-  if (std::error_code ignored; exists(fonts, ignored)) qputenv("FONTCONFIG_FILE", fonts.c_str());
+  const bool bundled_fonts = point_to_bundled_fonts();
   std::string name = "ringside-console";
   std::array<char*, 2> words{name.data(), nullptr};
   int count = 1;
   const QtMessageHandler usual = qInstallMessageHandler(report_no_display);
   const QApplication application(count, words.data());
   qInstallMessageHandler(usual);
+  if (bundled_fonts) {
+    // Once they are read, hooks and the browser must get the host's again.
+    static_cast<void>(QFontDatabase::families());
+    qunsetenv("FONTCONFIG_FILE");
+  }
   QApplication::setDesktopFileName("ringside");
   QApplication::setWindowIcon(application_icon());
 

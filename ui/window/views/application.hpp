@@ -8,8 +8,6 @@
 
 namespace ringside::ui {
 
-inline constexpr std::size_t most_tiles = 16;
-
 struct ConsoleOptions {
   std::vector<std::string> rings{};
   std::optional<site::Site> site{};

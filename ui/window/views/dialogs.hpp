@@ -13,6 +13,7 @@ class Session;
 void open_profile_editor(Session& session, Camera& camera, QWidget* parent);
 /// Every feature of a running camera, to search, change and save.
 void open_features(Session& session, Camera& camera, QWidget* parent);
+void open_units_dialog(Camera& camera, QWidget* parent);
 void open_new_camera(Session& session, QWidget* parent);
 void open_site_dialog(Session& session, QWidget* parent, bool saving);
 void open_alarm_list(Session& session, QWidget* parent);

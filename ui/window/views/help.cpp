@@ -13,9 +13,9 @@ namespace ringside::ui {
 namespace {
 
 void show_with_close(Dialog* dialog, QWidget* content, QSize size) {
-  QBoxLayout* const column = column_in(dialog, {14, 14, 14, 12}, 8);
+  QBoxLayout* const column = dialog->lay_out_column();
   column->addWidget(content);
-  column->addLayout(row_of({nullptr, push_button("Close", {}, [dialog] { dialog->close(); })}));
+  column->addLayout(row_of({nullptr, dialog->closer("Close")}));
   dialog->resize(size);
   dialog->show();
 }

@@ -18,6 +18,7 @@
 #include "ui/rings/views/status_strip.hpp"
 #include "ui/shared/views/file_choice.hpp"
 #include "ui/shared/views/parts.hpp"
+#include "ui/shared/views/text_line.hpp"
 #include "ui/shared/views/theme.hpp"
 #include "ui/window/models/session.hpp"
 #include "ui/window/views/commands.hpp"
@@ -38,6 +39,19 @@ QString dropped_path(const QDropEvent& event) {
 void accept_as_copy(QDropEvent& event) {
   event.setDropAction(Qt::CopyAction);
   event.accept();
+}
+
+/// It goes when the next shot begins, so that it is never taken for that one's.
+TextLine* last_verdict(Session& session) {
+  auto* const line = new TextLine;
+  QObject::connect(&session.recordings, &Recordings::concluded, line, [line](const RecordingSummary& shot) {
+    line->show_text("Last: " + shot.title + ", " + shot.verdict + " (see Shots)", shot.tone);
+  });
+  QObject::connect(&session.rings, &Rings::updated, line, [line, &session, was = false]() mutable {
+    const bool records = std::ranges::any_of(session.controls.in_shot(), [](const RingStatus* ring) { return !ring->is_armed(); });
+    if (!std::exchange(was, records) && records) line->show_text({});
+  });
+  return line;
 }
 
 }  // namespace
@@ -78,8 +92,10 @@ MainWindow::MainWindow(Session& session)
     button->setVisible(session_.cameras.shown().size() > 1);
   };
   connect(&session.cameras, &Cameras::changed, this, offer_start_all);
+  head->addWidget(last_verdict(session), 1);
   head->addLayout(shot);
-  head->setStretch(1, 1);
+  head->setStretch(1, 0);
+  menus->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
   head->setContentsMargins(8, 2, 8, 1);
   head->setAlignment(menus, Qt::AlignVCenter);
 

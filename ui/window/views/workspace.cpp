@@ -127,7 +127,9 @@ void Workspace::restore(const QString& layout) {
 
 void Workspace::make_room_for_picture() {
   const QSize picture = centralWidget()->size();
-  if (picture.width() < width() / 4 || picture.height() < height() / 3) arrange();
+  if (picture.width() < width() / 4 || picture.height() < height() / 3) return arrange();
+  if (picture.height() < height() / 2 && dockWidgetArea(plots_) == Qt::BottomDockWidgetArea)
+    resizeDocks({plots_}, {height() * 2 / 5}, Qt::Vertical);
 }
 
 QString Workspace::save() const { return saveState(layout_version).toBase64(); }
