@@ -28,6 +28,7 @@ void file_with_others(Filing& filing, const ring::Observer& ring, const ArchiveO
                   .pre = options.pre,
                   .post = options.post.value_or(options.duration.value_or(Duration{})),
                   .cameras = options.shot.rings,
+                  .least_number = options.rearm ? options.shot.number.value_or(0) : 0,
                   .camera = ring.info().name};
   if (armed != nullptr) {
     booking.armed = recording::Numbered::parse(armed->path().parent_path().filename(), "shot");

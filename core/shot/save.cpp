@@ -46,10 +46,29 @@ std::optional<HeldSpan> held_span(const ring::History& history, std::optional<Du
                   .all = asked <= safe};
 }
 
+/// The earliest trigger among the frames that any camera is to save, or else the save itself. Its
+/// time is on this host's clock.
+ring::Trigger common_zero(const std::vector<std::string>& cameras, std::optional<Duration> last) {
+  ring::Trigger zero{.time = Clock::now(), .source = "save"};
+  for (const std::string& camera : cameras) try {
+      const ring::Observer ring = ring::Observer::open(camera);
+      const std::optional<HeldSpan> span = held_span(ring::History(ring), last, 0);
+      for (const ring::Trigger& trigger : ring::TriggerReader(ring).poll()) {
+        const Clock::time_point time = trigger.time - ring.progress().lead;
+        if (span && trigger.time >= span->from && time < zero.time)
+          zero = {.time = time, .source = trigger.source};
+      }
+    } catch (const Error&) {
+      continue;  // Its verdict will say why.
+    }
+  return zero;
+}
+
 }  // namespace
 
 ArchiveResult save_history(const ring::Observer& ring, std::optional<Duration> last,
-                           recording::Folder folder, const ArchiveOptions& options) {
+                           recording::Folder folder, const ArchiveOptions& options,
+                           std::optional<ring::Trigger> zero) {
   const ring::RunInfo& run = ring.info();
   const auto stream = frame::stream_of(run);
   if (!stream) throw bad_input("ring {} carries no frames: name a grabber's", in_quotes(run.name));
@@ -95,8 +114,14 @@ ArchiveResult save_history(const ring::Observer& ring, std::optional<Duration> l
   const ring::Interval since{span->from, evidence.now};
   std::vector<ring::Trigger> triggers = ring::TriggerReader(ring).poll();
   std::ranges::stable_sort(triggers, {}, &ring::Trigger::time);
+  if (zero) {
+    zero->sequence = history.first_since(zero->time);
+    zero->time += ring.progress().lead;
+    recorder.writer().add_trigger(*zero);
+  }
   for (const ring::Trigger& trigger : triggers) {
-    if (since.contains(trigger.time)) recorder.writer().add_trigger(trigger);
+    if (since.contains(trigger.time) && (!zero || trigger.time != zero->time))
+      recorder.writer().add_trigger(trigger);
   }
   journal.pass_on(since, recorder.writer());
   return recorder.finish();
@@ -108,6 +133,7 @@ std::vector<ArchiveResult> save_together(const std::vector<std::string>& cameras
                                          ArchiveOptions options) {
   Booking booking;
   booking.time = Clock::now();
+  const ring::Trigger zero = common_zero(cameras, last);
   booking.cameras = cameras;
   booking.label.number = options.shot.number;
   booking.label.metadata = options.shot.metadata;
@@ -118,7 +144,7 @@ std::vector<ArchiveResult> save_together(const std::vector<std::string>& cameras
     const std::filesystem::path folder = shots / shot.name.name("shot") / camera;
     try {
       const ring::Observer ring = ring::Observer::open(camera);
-      return save_history(ring, last, recording::Folder::claim(folder), options);
+      return save_history(ring, last, recording::Folder::claim(folder), options, zero);
     } catch (const Error& error) {
       return {folder, shot.name.number, recording::Verdict::of_no_recording(error.what())};
     }

@@ -9,8 +9,9 @@ namespace ringside::shot {
 /// them. It takes no place in the ring, and the producer may be dead. Of `options` it heeds the
 /// shot, the reserve, the writer's and `on_event`. Throws if there are no frames.
 [[nodiscard]] ArchiveResult save_history(const ring::Observer& ring, std::optional<Duration> last,
-                                         recording::Folder folder, const ArchiveOptions& options);
-/// The same for all cameras at once, as one new shot in `shots`. A camera that fails has the reason
+                                         recording::Folder folder, const ArchiveOptions& options,
+    std::optional<ring::Trigger> zero = {});
+/// The same for all cameras at once, as one new shot in `shots` with one time zero. A camera that fails has the reason
 /// in its verdict.
 [[nodiscard]] std::vector<ArchiveResult> save_together(const std::vector<std::string>& cameras,
                                                        std::optional<Duration> last,

@@ -1,12 +1,14 @@
 """One number for one shot, on every camera and host, whoever fires it."""
 
 import os
+import shutil
 import signal
 import time
 
 import numpy as np
 import pytest
 from binding import package_fixture  # noqa: F401
+from facility import let_pass
 from harness import eventually
 from links import Link
 from measuring import write_regions
@@ -209,6 +211,35 @@ def test_save_keeps_what_every_ring_holds_as_one_shot(site_of, rs):
     site.run("save", "--last", "100ms")
     shot = rs.open_shot(site.shots / "shot-0001")
     assert shot.complete and all(len(shot[camera]) > 5 for camera in site.cameras)
+
+
+@pytest.mark.parametrize("triggered", [False, True])
+def test_cameras_that_are_saved_together_share_their_time_zero(ringside, triggered):
+    long, short = ringside.new_ring(), ringside.new_ring()
+    for ring, slots in ((long, 20000), (short, 16)):
+        ringside.start("grab", "--ring", ring, "--size", "8x8", "--rate", 200, "--slots", slots)
+        ringside.until_published(ring, 20)
+    if triggered:
+        fired = ringside.run("trigger", "--ring", long, "--json").json["rings"][0]
+    let_pass(ringside, short, 100)
+    ringside.run("save", "--ring", f"{long},{short}", "--out", "saved", status=None)
+    zeros = [
+        int(ringside.run("verify", f"saved/shot-0001/{ring}", "--json", status=None).json["time_zero_utc_ns"])
+        for ring in (long, short)
+    ]
+    # Each run reads the two clocks for itself.
+    assert zeros[0] == pytest.approx(zeros[1], abs=20e6)
+    assert not triggered or zeros[0] == int(fired["utc_ns"])
+
+
+@pytest.mark.parametrize("flags", [(), ("--together",)])
+def test_a_folder_that_is_deleted_while_armed_is_made_again(ringside, ring, flags):
+    start_camera(ringside, ring)
+    ringside.run("arm", "--ring", ring, "--out", "shots", "--shot", 7, "--post", "20ms", *flags)
+    shutil.rmtree(ringside.folder / "shots")
+    ringside.run("trigger", "--ring", ring)
+    ringside.run("wait", "--ring", ring)
+    assert ringside.run("verify", "shots/shot-0007", "--json").json["complete"]
 
 
 def test_python_takes_shots_and_follows_runs(ringside, ring, site_of, rs, tmp_path):
