@@ -37,6 +37,9 @@ endif()
 if(RINGSIDE_PROGRAMS)
   add_subdirectory(app)
 endif()
+ringside_optimise_lightly(ringside_toml ringside_flags ringside_profile ringside_doctor ringside_site
+  ringside_ui_models ringside_ui_views ringside_cli ringside ringside-media ringside-console
+  ringside-bridge ringside-bench)
 if(SKBUILD OR (RINGSIDE_TESTS AND RINGSIDE_EXTRAS))
   add_subdirectory(app/python)
 endif()

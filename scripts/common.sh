@@ -63,9 +63,11 @@ need_python_packages() {
   PATH=$PWD/build/venv/bin:$PATH
 }
 
+configure_preset() { cmake --log-level=WARNING --preset "$@" >/dev/null; }
+
 # build_preset PRESET FOLDER [CMAKE_ARGUMENT...]
 build_preset() {
-  cmake --preset "$1" --log-level=WARNING "${@:3}" >/dev/null
+  configure_preset "$1" "${@:3}"
   cmake --build "$2" --parallel "$(nproc)"
 }
 

@@ -75,6 +75,15 @@ function(ringside_library name folder)
   target_link_libraries(ringside_${name} ${ARGN})
 endfunction()
 
+# For targets that no frame passes through, which compile a third faster so.
+function(ringside_optimise_lightly)
+  foreach(target IN LISTS ARGN)
+    if(TARGET ${target} AND NOT RINGSIDE_SANITIZE)
+      target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+    endif()
+  endforeach()
+endfunction()
+
 # lib/ringside/<name>.so, which core/os/module.hpp loads. Further arguments are its libraries. It has
 # its own copy of the internals that it uses. The target ringside_modules builds them all.
 function(ringside_module name folders)
