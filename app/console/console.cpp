@@ -13,10 +13,8 @@ class Console : public Command {
   void declare(Flags& flags) override {
     flags.text("RECORDING", options_.recording);
     flags.parsed("--ring", options_.rings, ring::parse_names);
-    flags.parsed("--site", options_.site, [](const std::string& file) {
-      static_cast<void>(site::Site::load(file));
-      return site::Site::skim(file);
-    });
+    // A wrong regions file must not keep the window shut: it says so beside its regions.
+    flags.parsed("--site", options_.site, site::Site::skim);
     flags.toggle("--demo", options_.demo);
     flags.toggle("--view-only", options_.view_only);
   }

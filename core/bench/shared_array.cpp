@@ -3,8 +3,6 @@
 #include <sys/mman.h>
 
 #include <algorithm>
-#include <atomic>
-#include <cerrno>
 
 #include "core/base/errors.hpp"
 #include "core/base/units.hpp"
@@ -29,12 +27,7 @@ SharedBytes::SharedBytes(std::size_t size) : size_(std::max<std::size_t>(size, 1
 SharedBytes::~SharedBytes() { ::munmap(data_, size_); }
 
 void SharedBytes::fault_in() const noexcept {
-  if (::madvise(data_, size_, 23 /* MADV_POPULATE_WRITE, which glibc names only since 2.35 */) == 0)
-    return;
-  // Kernels before 5.14 lack that advice.
-  for (std::size_t page = 0; page < size_; page += os::page_size()) {
-    std::atomic_ref(*reinterpret_cast<unsigned char*>(data_ + page)).fetch_add(0);
-  }
+  os::fault_in({data_, size_}, os::Protection::writable);
 }
 
 }  // namespace ringside::bench

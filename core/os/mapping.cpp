@@ -44,6 +44,16 @@ void* take_addresses_like(std::uint64_t offset, std::size_t size) {
 
 std::size_t page_size() noexcept { return bip::mapped_region::get_page_size(); }
 
+void fault_in(std::span<std::byte> bytes, Protection protection) noexcept {
+  // MADV_POPULATE_WRITE and MADV_POPULATE_READ, which glibc names only since 2.35.
+  const int advice = protection == Protection::writable ? 23 : 22;
+  if (::madvise(bytes.data(), bytes.size(), advice) == 0 || errno != EINVAL) return;
+  // Kernels before 5.14 lack that advice.
+  for (std::size_t page = 0; page < bytes.size(); page += page_size()) {
+    [[maybe_unused]] const std::byte touched = *static_cast<volatile std::byte*>(&bytes[page]);
+  }
+}
+
 Mapping::Mapping(int descriptor, std::uint64_t offset, std::size_t size, Protection protection)
     : size_(size), protection_(protection) {
   const auto mode = protection == Protection::writable ? bip::read_write : bip::read_only;
@@ -62,16 +72,6 @@ Mapping::Mapping(int descriptor, std::uint64_t offset, std::size_t size, Protect
 Mapping::Mapping(Mapping&&) noexcept = default;
 Mapping& Mapping::operator=(Mapping&&) noexcept = default;
 Mapping::~Mapping() = default;
-
-void Mapping::fault_in(std::size_t offset, std::size_t size) const noexcept {
-  // MADV_POPULATE_WRITE and MADV_POPULATE_READ, which glibc names only since 2.35.
-  const int advice = protection_ == Protection::writable ? 23 : 22;
-  if (::madvise(data_ + offset, size, advice) == 0 || errno != EINVAL) return;
-  // Kernels before 5.14 lack that advice.
-  for (std::size_t page = offset; page < offset + size; page += page_size()) {
-    [[maybe_unused]] const std::byte touched = *static_cast<volatile std::byte*>(data_ + page);
-  }
-}
 
 bool Mapping::make_pages_huge() const noexcept {
   constexpr int collapse = 25;  // MADV_COLLAPSE, which glibc names only from 2.37.

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <span>
 
 namespace boost::interprocess {
 class mapped_region;
@@ -22,6 +23,9 @@ inline constexpr std::size_t huge_page_size = std::size_t{2} << 20U;
   return (size + power_of_two - 1) & ~(power_of_two - 1);
 }
 
+/// Makes sure that touching these mapped bytes causes no page fault.
+void fault_in(std::span<std::byte> bytes, Protection protection) noexcept;
+
 /// A shared mapping of whole pages of a file, placed so that it can use the file's huge pages.
 class Mapping {
  public:
@@ -33,8 +37,9 @@ class Mapping {
   [[nodiscard]] std::byte* data() const noexcept { return data_; }
   [[nodiscard]] std::size_t size() const noexcept { return size_; }
 
-  /// Makes sure that touching these bytes causes no page fault.
-  void fault_in(std::size_t offset, std::size_t size) const noexcept;
+  void fault_in(std::size_t offset, std::size_t size) const noexcept {
+    os::fault_in({data_ + offset, size}, protection_);
+  }
   void fault_in() const noexcept { fault_in(0, size_); }
   /// Makes a huge page of each aligned 2 MiB that has at least one page. False if the kernel cannot
   /// (before Linux 6.1), or has no more of them.

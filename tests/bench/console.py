@@ -9,22 +9,23 @@ import json
 import os
 import signal
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "system"))
+import busy_probe
 from desktop import Desktop
-from harness import ROOT, eventually, private_mib
+from harness import ROOT, cpu_seconds, eventually, private_mib
 
 SMALL, LARGE = "mc3010-200x200", "mc3010-1680x1710"
 
 
-def cpu_seconds(pid):
-    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
-    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+def regions_file(desktop):
+    regions = desktop.folder / "regions.toml"
+    regions.write_text('[[region]]\nname = "middle"\nrect = [80, 80, 40, 40]\n')
+    return regions
 
 
 def start_run(desktop, profile, ring="main", *words):
@@ -64,15 +65,12 @@ def start_up(desktop):
 
 
 def cost(desktop):
-    probe = desktop.folder / "busy_probe.so"
-    source = Path(__file__).with_name("busy_probe.cpp")
-    subprocess.run(["g++", "-O1", "-shared", "-fPIC", source, "-o", probe], check=True)
+    probe = busy_probe.environment(desktop.folder)
     settings = desktop.folder / ".config/ringside/console.json"
     settings.parent.mkdir(parents=True, exist_ok=True)
     # The shortest span is redrawn most often, so it costs most.
     settings.write_text(json.dumps({"plot_span_seconds": 10}))
-    regions = desktop.folder / "regions.toml"
-    regions.write_text('[[region]]\nname = "middle"\nrect = [80, 80, 40, 40]\n')
+    regions = regions_file(desktop)
     # Two cores cannot make sixteen such cameras, and a tile's cost does not depend on the rate.
     for profile, count, words in (
         (SMALL, 1, ()),
@@ -86,15 +84,15 @@ def cost(desktop):
             desktop.start("sync", "--ring", ring, "--wait", "futex", "--regions", regions)
             for ring in rings
         ]
-        console = open_console(desktop, rings, env={"LD_PRELOAD": str(probe)})
+        console = open_console(desktop, rings, env=probe)
         time.sleep(10)
 
-        def sample(pid=console.pid, rings=rings):
+        def sample(console=console, rings=rings):
             shown = [
                 (desktop.consumer_status(ring, "console")["received"], time.monotonic())
                 for ring in rings
             ]
-            return time.monotonic(), cpu_seconds(pid), shown
+            return time.monotonic(), cpu_seconds(console), shown
 
         began, cpu, shown = sample()
         time.sleep(8)
@@ -102,13 +100,10 @@ def cost(desktop):
         slowest = min(
             (b[0] - a[0]) / (b[1] - a[1]) for a, b in zip(shown, shown_after, strict=True)
         )
-        lines = [line.split() for line in console.stderr.splitlines() if line.startswith("busy:")]
-        turns = [(float(wall), float(used)) for _, at, wall, used in lines if float(at) > began - 9]
         print(
             f"{count} x {profile}: {slowest:.1f} fps, "
             f"{100 * (cpu_after - cpu) / (ended - began):.1f}% of a core; "
-            f"longest turn of the window's thread {1e3 * max(wall for wall, _ in turns):.1f} ms "
-            f"({1e3 * max(used for _, used in turns):.1f} ms of CPU)"
+            f"{busy_probe.turns_since(console, began - 9)}"
         )
         end(console, *syncs, *grabbers)
 
@@ -142,10 +137,8 @@ def disturbance(desktop):
 
 
 def memory(desktop):
-    regions = desktop.folder / "regions.toml"
-    regions.write_text('[[region]]\nname = "middle"\nrect = [80, 80, 40, 40]\n')
     grabber = start_run(desktop, SMALL)
-    sync = desktop.start("sync", "--wait", "futex", "--regions", regions)
+    sync = desktop.start("sync", "--wait", "futex", "--regions", regions_file(desktop))
     console = open_console(desktop)
     sizes = []
     for _ in range(int(os.environ.get("MINUTES", "60"))):

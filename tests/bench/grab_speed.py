@@ -11,12 +11,8 @@ from pathlib import Path
 import numpy as np
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "system"))
-from harness import ROOT, Ringside
+from harness import ROOT, Ringside, cpu_seconds
 from recordings import table
-
-
-def cpu_seconds(process):
-    return int(Path(f"/proc/{process.pid}/schedstat").read_text().split()[0]) / 1e9
 
 
 def pacing(ringside, rate):

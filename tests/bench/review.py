@@ -5,13 +5,13 @@ import argparse
 import os
 import shutil
 import signal
-import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "system"))
+import busy_probe
 from desktop import Desktop
 from harness import ROOT, Process, private_mib
 
@@ -33,10 +33,7 @@ def record(desktop: Desktop, folder: Path, frames: int) -> None:
 
 
 def open_console(desktop: Desktop, *words: Path) -> Process:
-    probe = desktop.folder / "busy_probe.so"
-    source = Path(__file__).with_name("busy_probe.cpp")
-    subprocess.run(["g++", "-O1", "-shared", "-fPIC", source, "-o", probe], check=True)
-    console = desktop.start("console", *words, env={"LD_PRELOAD": str(probe)})
+    console = desktop.start("console", *words, env=busy_probe.environment(desktop.folder))
     desktop.focus_top_window()
     time.sleep(2)
     desktop.xdotool("key", "ctrl+2")
@@ -45,13 +42,7 @@ def open_console(desktop: Desktop, *words: Path) -> Process:
 
 
 def report(what: str, console: Process, since: float) -> None:
-    lines = [line.split() for line in console.stderr.splitlines() if line.startswith("busy:")]
-    turns = [(float(wall), float(used)) for _, at, wall, used in lines if float(at) > since]
-    print(
-        f"{what}: longest turn {1e3 * max((wall for wall, _ in turns), default=0):.1f} ms, "
-        f"most CPU in one {1e3 * max((used for _, used in turns), default=0):.1f} ms; "
-        f"{sum(wall > 0.016 for wall, _ in turns)} over 16 ms; {private_mib(console):.0f} MiB"
-    )
+    print(f"{what}: {busy_probe.turns_since(console, since)}; {private_mib(console):.0f} MiB")
 
 
 def log(desktop: Desktop) -> Process:

@@ -1,6 +1,7 @@
 """Runs the real programs, for the system tests and the benchmarks."""
 
 import itertools
+import ctypes
 import json
 import os
 import subprocess
@@ -26,6 +27,12 @@ def eventually(condition, what="the condition"):
         assert time.monotonic() < deadline, f"{what} never came true"
         time.sleep(0.02)
     return value
+
+
+def cpu_seconds(process):
+    clock = ctypes.c_int()
+    assert ctypes.CDLL(None).clock_getcpuclockid(process.pid, ctypes.byref(clock)) == 0
+    return time.clock_gettime(clock.value)
 
 
 def private_mib(process):

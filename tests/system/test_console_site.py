@@ -236,6 +236,14 @@ def test_a_wrong_site_file_gets_its_line_and_what_was_typed_stays(desktop):
     console.see("mine: NOT RUNNING")
 
 
+def test_a_site_with_a_wrong_regions_file_still_opens_and_names_the_line(desktop):
+    (desktop.folder / "hot.toml").write_text('[[region]]\nname = "hot"\nrekt = [0, 0, 8, 8]\n')
+    (desktop.folder / "site.toml").write_text('[camera.a]\nregions = "hot.toml"\n')
+    console = desktop.console("--site", desktop.folder / "site.toml")
+    console.tab("Regions")
+    console.see(r".*hot.toml:3: .*rekt")
+
+
 @pytest.mark.parametrize("rearm", [False, True])
 def test_a_camera_that_drops_out_of_an_armed_shot_is_marked_and_armed_again(desktop, rearm):
     for ring in "ab":
