@@ -58,8 +58,7 @@ class ArchiveCommand : public Command {
         std::filesystem::absolute(job_.recording.out).lexically_normal();
     if (!together_.empty()) {
       if (armed_.rings.empty() && !options.rearm) {
-        throw bad_input(
-            "--together takes its numbers from the triggers: add --rearm");
+        throw bad_input("--together takes its numbers from the triggers: add --rearm");
       }
       if (std::ranges::count(together_, job_.consumer.ring) == 0)
         together_.push_back(job_.consumer.ring);

@@ -10,9 +10,9 @@ namespace ringside::shot {
 /// shot, the reserve, the writer's and `on_event`. Throws if there are no frames.
 [[nodiscard]] ArchiveResult save_history(const ring::Observer& ring, std::optional<Duration> last,
                                          recording::Folder folder, const ArchiveOptions& options,
-    std::optional<ring::Trigger> zero = {});
-/// The same for all cameras at once, as one new shot in `shots` with one time zero. A camera that fails has the reason
-/// in its verdict.
+                                         std::optional<ring::Trigger> zero = {});
+/// The same for all cameras at once, as one new shot in `shots` with one time zero. A camera that
+/// fails has the reason in its verdict.
 [[nodiscard]] std::vector<ArchiveResult> save_together(const std::vector<std::string>& cameras,
                                                        std::optional<Duration> last,
                                                        const std::filesystem::path& shots,

@@ -46,7 +46,7 @@ struct ArchiveStatus {
   bool on_limit = false;      ///< A limit that trips fires it.
   Clock::time_point since{};  ///< When it took this folder, or was armed again.
   Clock::time_point attached{};
-  Clock::time_point updated{};  ///< Zero from release 0.1.0.
+  Clock::time_point updated{};             ///< Zero from release 0.1.0.
   std::optional<FinishedShot> previous{};  ///< Of one that has been armed again.
   std::optional<Losses> at_last_shot{};    ///< The ring's, when its last shot began.
   std::uint64_t written = 0;

@@ -1,7 +1,7 @@
 """Runs the real programs, for the system tests and the benchmarks."""
 
-import itertools
 import ctypes
+import itertools
 import json
 import os
 import subprocess

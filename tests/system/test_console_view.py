@@ -117,7 +117,9 @@ def test_a_layout_from_a_large_screen_leaves_room_for_the_picture_on_a_small_one
 ):
     with Desktop(bin_folder, tmp_path, "3000x2000") as large:
         console = large.console()
-        large.xdotool("search", "--name", "– Ringside", "windowmove", 0, 0, "windowsize", 3000, 2000)
+        large.xdotool(
+            "search", "--name", "– Ringside", "windowmove", 0, 0, "windowsize", 3000, 2000
+        )
         eventually(lambda: console.see("Picture").extents()[2] > 1500)
         console.pick("View", 10)  # Reset the layout.
         eventually(lambda: console.see("Plots$", "frame").extents()[3] > 450)

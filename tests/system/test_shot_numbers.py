@@ -224,7 +224,11 @@ def test_cameras_that_are_saved_together_share_their_time_zero(ringside, trigger
     let_pass(ringside, short, 100)
     ringside.run("save", "--ring", f"{long},{short}", "--out", "saved", status=None)
     zeros = [
-        int(ringside.run("verify", f"saved/shot-0001/{ring}", "--json", status=None).json["time_zero_utc_ns"])
+        int(
+            ringside.run("verify", f"saved/shot-0001/{ring}", "--json", status=None).json[
+                "time_zero_utc_ns"
+            ]
+        )
         for ring in (long, short)
     ]
     # Each run reads the two clocks for itself.

@@ -147,7 +147,9 @@ def main():
     for theme in ("dark", "light"):
         for screen, scale in (("1366x740", 1), ("2732x1480", 2)):
             names = f"{theme}-{screen}-{{}}".format
-            take_pictures(arguments, names, [one_camera, a_genicam_camera, the_demo], theme, screen, scale)
+            take_pictures(
+                arguments, names, [one_camera, a_genicam_camera, the_demo], theme, screen, scale
+            )
 
 
 if __name__ == "__main__":

@@ -113,7 +113,8 @@ TEST_F(SeveralCameras, ARegionsFileThatWasChangedElsewhereIsShownAndNeverWritten
   ASSERT_TRUE(in_time([&] { return camera.regions_problem().isEmpty(); }));
   EXPECT_THAT(measure::regions_text(folder / "typed.toml"), HasSubstr("region1"));
   camera.draft.undo();
-  EXPECT_TRUE(in_time([&] { return measure::regions_text(folder / "typed.toml") == mended.toStdString(); }));
+  EXPECT_TRUE(in_time(
+      [&] { return measure::regions_text(folder / "typed.toml") == mended.toStdString(); }));
 }
 
 }  // namespace

@@ -102,7 +102,8 @@ TEST_F(Previewing, AFaultThatGoesOnHasOneMarkerInThePlotsAndEveryNoticeIsTold) {
   }
   ASSERT_TRUE(hears("unplugged: 7"));
   EXPECT_EQ(heard.count("unplugged"), 8);
-  EXPECT_EQ(std::ranges::count(rings.timeline().markers(), Tone::alarm, &Timeline::Marker::tone), 1);
+  EXPECT_EQ(std::ranges::count(rings.timeline().markers(), Tone::alarm, &Timeline::Marker::tone),
+            1);
 }
 
 TEST_F(Previewing, FollowsAGrabberThatRestartsAtAnotherSize) {

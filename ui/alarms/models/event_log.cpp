@@ -43,7 +43,11 @@ Tone tone_of(ring::Severity severity) {
 }
 
 EventLog::EventLog(QStringList& acknowledged)
-    : TableModel({{"Time", false, "When it first happened, in local time"}, {"Level", false, "A NEW ALARM has yet to be acknowledged"}, {"Ring", false, "Empty if it concerns no one camera"}, {"From", false, "The process that said it, or the operator"}, {"Event", false, "A fault that goes on is one row, with a count"}}),
+    : TableModel({{"Time", false, "When it first happened, in local time"},
+                  {"Level", false, "A NEW ALARM has yet to be acknowledged"},
+                  {"Ring", false, "Empty if it concerns no one camera"},
+                  {"From", false, "The process that said it, or the operator"},
+                  {"Event", false, "A fault that goes on is one row, with a count"}}),
       acknowledged_(acknowledged) {}
 
 void EventLog::add(Notice notice) {

@@ -69,7 +69,7 @@ class Camera : public QObject {
   RingStatus ring_;
   std::optional<QString> started_with_;
   QString regions_problem_;
-  QString known_text_;  ///< Of the regions file, as it was last read or written.
+  QString known_text_;    ///< Of the regions file, as it was last read or written.
   bool writing_ = false;  ///< Until the file is written and sync has been asked to take it.
   bool measurer_starting_ = false;
   std::optional<QString> to_write_;

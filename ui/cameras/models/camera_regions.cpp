@@ -64,7 +64,8 @@ void Camera::write_regions(const QString& text) {
         writing_ = false;
         if (*theirs) {
           to_write_.reset();
-          set_regions_problem(file + " was changed elsewhere, and is shown as it is now: make your change again");
+          set_regions_problem(
+              file + " was changed elsewhere, and is shown as it is now: make your change again");
           return draft.load(known_text_ = **theirs, file);
         }
         if (error.isEmpty()) known_text_ = text;

@@ -82,7 +82,8 @@ void CameraTile::resizeEvent(QResizeEvent* /*event*/) {
   chosen_->setFont(scaled_font(narrow ? 0.85 : 1.1, QFont::Medium));
   state_->setFont(scaled_font(narrow ? 0.85 : 1));
   // Cameras' names differ most at their ends.
-  chosen_->setText(chosen_->fontMetrics().elidedText(camera_.name, Qt::ElideLeft, (narrow ? width() : width() * 2 / 3) - 32));
+  chosen_->setText(chosen_->fontMetrics().elidedText(camera_.name, Qt::ElideLeft,
+                                                     (narrow ? width() : width() * 2 / 3) - 32));
 }
 
 void CameraTile::mousePressEvent(QMouseEvent* /*event*/) { session_.choose_ring(camera_.name); }
@@ -114,7 +115,10 @@ void CameraTile::show_heading() {
   if (ring.lost() != 0) parts << count_text(ring.lost()) + " lost";
   if (ring.live) parts << rate_text(ring.rate);
   view_->set_note(ring.stream && ring.stream->source.starts_with("simulated") ? "simulated" : "");
-  state_->show_text(parts.join(" · "), tripped || ring.lost() != 0 ? Tone::alarm : std::max(ring.tone, left_out ? Tone::warning : Tone::quiet));
+  state_->show_text(parts.join(" · "),
+                    tripped || ring.lost() != 0
+                        ? Tone::alarm
+                        : std::max(ring.tone, left_out ? Tone::warning : Tone::quiet));
 }
 
 void CameraTile::show_welcome() {

@@ -157,8 +157,10 @@ void ImageView::paint_overlays(QPainter& painter) const {
   if (const auto& cross = picture_tools_.display().crosshair) {
     const QPointF at(cross->x + 0.5, cross->y + 0.5);
     const QColor colour(0x1F, 0xE0, 0xA0);
-    stroke(painter, to_view.map(QPolygonF({{at.x(), 0}, QPointF(at.x(), frame_size_.height())})), colour);
-    stroke(painter, to_view.map(QPolygonF({{0, at.y()}, QPointF(frame_size_.width(), at.y())})), colour);
+    stroke(painter, to_view.map(QPolygonF({{at.x(), 0}, QPointF(at.x(), frame_size_.height())})),
+           colour);
+    stroke(painter, to_view.map(QPolygonF({{0, at.y()}, QPointF(frame_size_.width(), at.y())})),
+           colour);
   }
   if (!look.region.isEmpty())
     stroke(painter, to_view.map(QPolygonF(QRectF(look.region))), {0xFF, 0xC1, 0x4D});

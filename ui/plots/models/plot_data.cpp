@@ -141,8 +141,11 @@ std::vector<std::string> readings_to_plot(const PlotSource& source) {
 }
 
 PlotData readings_plot(const PlotSource& source, double from, double to) {
-  PlotData plot =
-      TimePlot(source, from, to, {.hint = source.ring.readings.empty() ? "Draw a rectangle or a polygon, under Regions" : "No frame has been measured in this time"}).done();
+  PlotData plot = TimePlot(source, from, to,
+                           {.hint = source.ring.readings.empty()
+                                        ? "Draw a rectangle or a polygon, under Regions"
+                                        : "No frame has been measured in this time"})
+                      .done();
   int colour = 0;
   for (const std::string& name : readings_to_plot(source)) {
     const auto points = [&](Quantity quantity) {

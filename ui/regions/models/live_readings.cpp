@@ -50,8 +50,9 @@ void LiveReadings::add_to(RingStatus& status, std::vector<Notice>& notices) {
                        .ring = status.name,
                        .sender = lagging_,
                        .kind = "behind",
-                       .text = lagging_ + " is seconds behind, so its limits guard nothing: stop it "
-                                          "under Consumers, and press “Start sync”"});
+                       .text = lagging_ +
+                               " is seconds behind, so its limits guard nothing: stop it "
+                               "under Consumers, and press “Start sync”"});
   }
 }
 

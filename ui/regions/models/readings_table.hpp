@@ -10,9 +10,12 @@ class RegionsDraft;
 /// A row for each region, in the draft's order, with its readings and the state of its limits.
 class ReadingsTable : public TableModel {
  public:
-  ReadingsTable() : TableModel({{"Region", false, "Select one to name it or give it a limit"},
- {"Reading", true, "Of the newest frame: the one that has a limit, or else the maximum"},
- {"Limit", false, "It is ok only while sync watches it in frames that are coming"}}) {}
+  ReadingsTable()
+      : TableModel(
+            {{"Region", false, "Select one to name it or give it a limit"},
+             {"Reading", true,
+              "Of the newest frame: the one that has a limit, or else the maximum"},
+             {"Limit", false, "It is ok only while sync watches it in frames that are coming"}}) {}
 
   void show(const RegionsDraft& draft, const RingStatus& ring);
 

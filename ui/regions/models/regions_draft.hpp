@@ -1,8 +1,8 @@
 #pragma once
 
 #include <QObject>
-#include <deque>
 #include <QPolygonF>
+#include <deque>
 
 #include "core/readings/regions.hpp"
 

@@ -1,6 +1,5 @@
 #include <QBoxLayout>
 #include <QCheckBox>
-#include <QSpinBox>
 #include <QComboBox>
 #include <QLabel>
 #include <QLineEdit>
@@ -65,7 +64,7 @@ class RegionsPanel : public QWidget {
     connect(&draft_, &RegionsDraft::changed, this, [this] { show_draft(); });
     connect(&camera, &Camera::updated, this, [this] { refresh(); });
     make_action(this, "Undo the last change to the regions", QKeySequence::Undo,
- [this] { undo_->click(); });
+                [this] { undo_->click(); });
     show_draft();
   }
 
@@ -144,8 +143,9 @@ class RegionsPanel : public QWidget {
   Camera& camera_;
   RegionsDraft& draft_;
   bool typo_ = false;
-  TableView* table_ = new TableView(camera_.readings, "Regions", {"a-long-name", "65,535 counts", ""},
-                                    "Draw a region to measure it in every frame");
+  TableView* table_ =
+      new TableView(camera_.readings, "Regions", {"a-long-name", "65,535 counts", ""},
+                    "Draw a region to measure it in every frame");
   QWidget* editor_ = new QWidget;
   QLineEdit* name_ = new QLineEdit;
   QComboBox* quantity_ = combo_box("Limit reading", "Which of the region's readings has the limit");
@@ -161,7 +161,8 @@ class RegionsPanel : public QWidget {
       push_button("Polygon", "Draws a new region", [this] { draft_.await(Shape::polygon); });
   QPushButton* remove_ = push_button("Remove", "Removes the selected region and its limits",
                                      [this] { draft_.remove(); });
-  QPushButton* undo_ = push_button("Undo", "Takes back the last change to the regions (Ctrl+Z)", [this] { draft_.undo(); });
+  QPushButton* undo_ = push_button("Undo", "Takes back the last change to the regions (Ctrl+Z)",
+                                   [this] { draft_.undo(); });
   QPushButton* units_ = push_button("Units…", "From counts to real units",
                                     [this] { open_units_dialog(camera_, this); });
   QPushButton* reset_ = nullptr;

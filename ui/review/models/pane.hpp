@@ -19,7 +19,9 @@ class Pane : public QObject {
 
   /// "shot 0042, divertor".
   [[nodiscard]] QString title() const;
-  [[nodiscard]] bool lies_within(const QString& folder) const { return (path + '/').startsWith(folder + '/'); }
+  [[nodiscard]] bool lies_within(const QString& folder) const {
+    return (path + '/').startsWith(folder + '/');
+  }
   /// Each frame's place on the clock: its shot time, or its position unless `timed`. Null until
   /// read.
   [[nodiscard]] const std::shared_ptr<const std::vector<double>>& times() const { return times_; }

@@ -80,10 +80,12 @@ void Review::add(const Opened& opened) {
     connect(&pane.screen.preview, &Preview::picture_changed, &pane, [follow](bool fresh) {
       if (fresh) follow();
     });
-    connect(&pane.screen.preview, &Preview::picture_changed, &pane, [this, &pane, folder = opened.folder] {
-      const std::optional<Picture>& picture = pane.screen.preview.picture();
-      if (picture && picture->frame->corrupt && verdicts_[&pane].tone == Tone::good) note_damage(folder);
-    });
+    connect(&pane.screen.preview, &Preview::picture_changed, &pane,
+            [this, &pane, folder = opened.folder] {
+              const std::optional<Picture>& picture = pane.screen.preview.picture();
+              if (picture && picture->frame->corrupt && verdicts_[&pane].tone == Tone::good)
+                note_damage(folder);
+            });
     connect(&pane.screen.preview, &Preview::failed, this, &Review::refused);
     connect(&pane, &Pane::changed, &pane, follow);
     connect(&pane, &Pane::changed, this, &Review::pane_changed);
@@ -97,7 +99,8 @@ void Review::note_damage(const QString& folder) {
   const QString verdict = "damaged: a frame fails its checksum, and Report tells which";
   RecordingSummary::note_damage(folder, verdict);
   for (const auto& pane : panes_) {
-    if (pane->lies_within(folder)) verdicts_[pane.get()] = {sentence_case(pane->reel->title) + ": " + verdict, Tone::alarm};
+    if (pane->lies_within(folder))
+      verdicts_[pane.get()] = {sentence_case(pane->reel->title) + ": " + verdict, Tone::alarm};
   }
   Q_EMIT found_damaged(folder);
 }

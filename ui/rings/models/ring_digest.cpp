@@ -226,8 +226,9 @@ void RingDigest::digest_archiver(const status::ArchiveStatus& archive, ConsumerM
   if (hung) row.show(ConsumerState::stalled, Tone::alarm);
   if (std::exchange(memory.hung, hung) != hung && hung) {
     notice(ring::Severity::alarm, row.name, "hung",
-           row.name + " is armed but does not answer, so it may miss the shot: stop it under "
-                      "Consumers and arm again, or use “Save last”");
+           row.name +
+               " is armed but does not answer, so it may miss the shot: stop it under "
+               "Consumers and arm again, or use “Save last”");
   }
   if (!status_.archive || status_.archive->state == status::ArchiveState::flushing)
     status_.archive =

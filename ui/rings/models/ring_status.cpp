@@ -13,9 +13,10 @@ QString state_text(ConsumerState state) {
 
 QString state_text(RingState state) {
   constexpr std::array words{
-      "NOT RUNNING", "UNREADABLE", "GRABBER LOST", "FAILED",           "FINISHED",       "STOPPED",
-      "NO CAMERA",   "NO LINK", "ARCHIVER HUNG", "STALE",        "WAITING",          "RUNNING",        "ARMED",
-      "RECORDING",   "FLUSHING",   "REMOTE ARMED", "REMOTE RECORDING", "REMOTE FLUSHING"};
+      "NOT RUNNING",  "UNREADABLE",       "GRABBER LOST",   "FAILED",        "FINISHED",
+      "STOPPED",      "NO CAMERA",        "NO LINK",        "ARCHIVER HUNG", "STALE",
+      "WAITING",      "RUNNING",          "ARMED",          "RECORDING",     "FLUSHING",
+      "REMOTE ARMED", "REMOTE RECORDING", "REMOTE FLUSHING"};
   return words.at(static_cast<std::size_t>(state));
 }
 

@@ -50,9 +50,9 @@ void open_consumer_options(Session& session, QWidget* parent) {
   }
   add_choice_row(grid, "Sync", session.cameras.front().settings.sync);
   add_choice_row(grid, "Archiver", session.settings.archiver);
-  grid->addLayout(row_of({caption("These hold from the next start."), nullptr,
-                          dialog->closer("Done")}),
-                  grid->rowCount(), 0, 1, column);
+  grid->addLayout(
+      row_of({caption("These hold from the next start."), nullptr, dialog->closer("Done")}),
+      grid->rowCount(), 0, 1, column);
   dialog->show();
 }
 
@@ -80,7 +80,8 @@ QWidget* make_consumers_panel(Session& session, Commands& commands) {
   };
   QObject::connect(&session.rings, &Rings::updated, panel, refresh);
   // Or Stop consumer would be aimed at the neighbour of the one that left.
-  QObject::connect(&session.consumers, &ConsumerTable::rowsRemoved, table, &TableView::clearSelection);
+  QObject::connect(&session.consumers, &ConsumerTable::rowsRemoved, table,
+                   &TableView::clearSelection);
   QObject::connect(table->selectionModel(), &QItemSelectionModel::selectionChanged, panel, refresh);
   refresh();
   QPushButton* const options =

@@ -111,7 +111,8 @@ class RingRow : public QAbstractButton {
 StatusStrip::StatusStrip(Session& session)
     : session_(session),
       ring_(combo_box("Ring", "The ring in front. Type a new name to start another.")),
-      state_(new Figure("State", "What the camera is doing. Of several chosen ones, the one that is worst off.")),
+      state_(new Figure(
+          "State", "What the camera is doing. Of several chosen ones, the one that is worst off.")),
       camera_(new Figure("Camera", "Frames published in the last second")),
       display_(new Figure("Display", "Frames that this console showed in the last second")),
       lost_(new Figure("Lost", "Dropped by the source, missed by a consumer, or corrupt")),
@@ -224,7 +225,8 @@ void StatusStrip::refresh_state() {
     return session_.rings.status(name).state == worst->state;
   });
   QStringList parts{QString("%1 of %2 cameras").arg(alike).arg(chosen.size())};
-  if (alike == 1 && chosen.size() > 1 && (!worst->archive || worst->tone == Tone::alarm)) parts = {worst->name};
+  if (alike == 1 && chosen.size() > 1 && (!worst->archive || worst->tone == Tone::alarm))
+    parts = {worst->name};
   if (worst->archive) parts.prepend(sentence_case(worst->detail));
   if (const auto armed = std::ranges::count_if(shot, &RingStatus::is_armed);
       armed != 0 && worst->state != RingState::armed && worst->tone >= Tone::warning)

@@ -4,7 +4,10 @@
 
 namespace ringside::ui {
 
-Checklist::Checklist() : TableModel({{"Check", false, "What the next shot needs"}, {"Verdict", false, "One no-go makes Start, Record and Arm ask first"}, {"Reason", false, "What was found, and the remedy"}}) {}
+Checklist::Checklist()
+    : TableModel({{"Check", false, "What the next shot needs"},
+                  {"Verdict", false, "One no-go makes Start, Record and Arm ask first"},
+                  {"Reason", false, "What was found, and the remedy"}}) {}
 
 void Checklist::begin() {
   suggested_slots_.reset();

@@ -63,17 +63,16 @@ class FeaturesDialog : public Dialog {
     column->addWidget(tree_, 1);
     column->addLayout(row_of({caption("Value"), value_, set_}));
     column->addWidget(message_);
-    column->addLayout(
-        row_of({profile_, save, nullptr, closer("Done")}));
+    column->addLayout(row_of({profile_, save, nullptr, closer("Done")}));
     resize(640, 520);
 
     connect(search_, &QLineEdit::textChanged, this, [this] { filter(); });
     connect(tree_, &QTreeWidget::currentItemChanged, this, [this] { show_feature(); });
     connect(&camera.features, &FeatureSetter::answered, this, [this](const QString& error) {
-              message_->setText(sentence_case(error));
-              // One feature may change any other.
-              if (error.isEmpty()) read();
-            });
+      message_->setText(sentence_case(error));
+      // One feature may change any other.
+      if (error.isEmpty()) read();
+    });
     show_feature();
     message_->setText("Reading the camera…");
     read();

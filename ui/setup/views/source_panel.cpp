@@ -66,7 +66,8 @@ class SourcePanel : public QWidget {
             [this](const QString& error) { refusal_->setText(sentence_case(error)); });
     form_->addRow(row_of({commands.button(Action::check), commands.button(Action::start),
                           commands.button(Action::stop)}));
-    for (QWidget* const row : std::array<QWidget*, 8>{restart_, refusal_, live_, file_, shape_, cost_, verdict_, accepted_})
+    for (QWidget* const row : std::array<QWidget*, 8>{restart_, refusal_, live_, file_, shape_,
+                                                      cost_, verdict_, accepted_})
       form_->addRow(row);
     QBoxLayout* const live = column_in(live_, {}, 4);
     live->addLayout(row_of({caption("Exposure"), exposure_, caption("Gain"), gain_}));

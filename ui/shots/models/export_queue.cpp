@@ -41,7 +41,11 @@ CommandLine ExportRequest::command() const {
 }
 
 ExportQueue::ExportQueue(Launcher& launcher)
-    : TableModel({{"Recording", false, "What is exported"}, {"State", false, "Exports run one at a time"}, {"Progress", false, "The share of its frames that is written"}, {"To", false, "Point at a row for its command"}}), launcher_(launcher) {}
+    : TableModel({{"Recording", false, "What is exported"},
+                  {"State", false, "Exports run one at a time"},
+                  {"Progress", false, "The share of its frames that is written"},
+                  {"To", false, "Point at a row for its command"}}),
+      launcher_(launcher) {}
 
 void ExportQueue::add(const ExportRequest& request) {
   if (launcher_.view_only()) return;

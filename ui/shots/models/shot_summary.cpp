@@ -4,7 +4,6 @@
 #include <QFileInfo>
 #include <QStringList>
 #include <algorithm>
-
 #include <map>
 #include <mutex>
 

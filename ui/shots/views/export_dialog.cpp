@@ -163,8 +163,7 @@ class ExportDialog : public Dialog {
     QBoxLayout* const middle = row_of({fields, preview_}, 14);
     middle->setAlignment(fields, Qt::AlignTop);
     column->addLayout(middle);
-    column->addLayout(
-        row_of({summary_, closer("Cancel"), replace_, start_}));
+    column->addLayout(row_of({summary_, closer("Cancel"), replace_, start_}));
   }
 
   /// `area` is in the picture, and an empty one is all of it.
@@ -209,7 +208,7 @@ class ExportDialog : public Dialog {
                           .stream = chosen_stream().name,
                           .destination = typed_path(typed, QFileInfo(recording_).dir()) +
                                          (typed.endsWith('/') ? "/" : ""),
-.every = every_->value(),
+                          .every = every_->value(),
                           .images = chosen_format().images};
     Extent range{.first = static_cast<std::uint64_t>(first_->value()),
                  .end = static_cast<std::uint64_t>(last_->value() + 1)};
@@ -252,7 +251,8 @@ class ExportDialog : public Dialog {
                                 ? ", playing for " + seconds_text(frames / asked.rate_hz)
                                 : QString();
     const QString size = QString(" of %1×%2").arg(region_[2]->value()).arg(region_[3]->value());
-    summary_->show_text(frames_text(static_cast<std::uint64_t>(frames)) + (asked.is_picture() ? playing : size));
+    summary_->show_text(frames_text(static_cast<std::uint64_t>(frames)) +
+                        (asked.is_picture() ? playing : size));
   }
 
   void start(bool replace) {

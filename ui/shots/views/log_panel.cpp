@@ -58,8 +58,7 @@ class LogPanel : public QWidget {
         ->setShortcutContext(Qt::WidgetShortcut);
     connect(folder_, &QLineEdit::editingFinished, this, [this] {
       if (folder_->isModified())
-        browse(folder_->text().trimmed().isEmpty() ? QString()
-                                                   : typed_path(folder_->text()));
+        browse(folder_->text().trimmed().isEmpty() ? QString() : typed_path(folder_->text()));
     });
     connect(note_, &QLineEdit::returnPressed, this, &LogPanel::add_note);
     connect(table_, &TableView::activated, this, [this] { open(false); });
@@ -80,7 +79,9 @@ class LogPanel : public QWidget {
             [this](const QString& sentence) { say(sentence, Tone::warning); });
     connect(&session, &Session::report_written, this,
             [this](const QString& path) { say("The report is in " + path); });
-    const auto read_again = [this](const QString& folder) { log_.source().read_again(QFileInfo(folder).fileName()); };
+    const auto read_again = [this](const QString& folder) {
+      log_.source().read_again(QFileInfo(folder).fileName());
+    };
     connect(&session, &Session::found_damaged, this, read_again);
     connect(&review, &Review::found_damaged, this, read_again);
     make_action(this, "Search the shots", QKeySequence::Find, [this] {
@@ -189,8 +190,7 @@ class LogPanel : public QWidget {
   void export_chosen() {
     const auto dialog = [this] { open_export_dialog(session_, *review_.front(), this); };
     const QString folder = chosen()->folder;
-    if (review_.front() != nullptr && review_.front()->lies_within(folder))
-      return dialog();
+    if (review_.front() != nullptr && review_.front()->lies_within(folder)) return dialog();
     review_.open(folder, false, dialog);
   }
 

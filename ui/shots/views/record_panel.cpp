@@ -126,7 +126,8 @@ QWidget* make_record_panel(Session& session, Commands& commands) {
   // An archiver keeps what it was started with, so the fields must not seem to change that.
   QList<QWidget*> fixed = panel->findChildren<QWidget*>(Qt::FindDirectChildrenOnly);
   fixed.removeIf([=](QWidget* each) {
-    return each == note || each == last || each->inherits("QPushButton") || each->inherits("QLabel");
+    return each == note || each == last || each->inherits("QPushButton") ||
+           each->inherits("QLabel");
   });
   QObject::connect(&session.controls, &Controls::changed, panel, [fixed, &session] {
     const bool free = session.controls.in_shot().empty();

@@ -91,7 +91,8 @@ std::vector<CommandLine> Controls::arm_commands() const {
   const QStringList missing = left_out();
   if (missing.isEmpty() ? !settings_.rearm : !rearming()) {
     // `arm` replaces the archivers that are left of the shot.
-    CommandLine line = shot_command("arm", rings, settings_.folder, armed_number()).with(cameras_.shot_flags());
+    CommandLine line =
+        shot_command("arm", rings, settings_.folder, armed_number()).with(cameras_.shot_flags());
     return {rings.size() > 1 ? line.toggle("--together") : line};
   }
   std::vector<CommandLine> lines;

@@ -44,10 +44,9 @@ Controls::Controls(Settings& settings, Launcher& launcher, Rings& rings, Cameras
       cameras_(cameras),
       recordings_(recordings) {
   connect(&rings, &Rings::updated, this, &Controls::follow_ring);
-  connect(&recordings, &Recordings::concluded, this,
- [this](const RecordingSummary& shot) {
- if (shot.shot.bytes != 0) add_late_note(shot.folder);
- });
+  connect(&recordings, &Recordings::concluded, this, [this](const RecordingSummary& shot) {
+    if (shot.shot.bytes != 0) add_late_note(shot.folder);
+  });
   connect(&rings, &Rings::front_changed, this, [this] {
     // A shot's actions are not the front ring's, and stay under way among several cameras.
     const bool same_ring = std::exchange(front_, rings_.front().name) == rings_.front().name;
@@ -83,7 +82,8 @@ QString Controls::obstacle(Action action) const {
                  : "";
     case Action::start_sync:
       if (!ring.live) return "Start the source first.";
-      return cameras_.front().has_sync() && !cameras_.front().lacks_measurer() ? "Sync is running." : "";
+      return cameras_.front().has_sync() && !cameras_.front().lacks_measurer() ? "Sync is running."
+                                                                               : "";
     case Action::trigger:
       return std::ranges::any_of(in_shot(), &RingStatus::is_armed) ? "" : "Arm first.";
     case Action::stop_recording:
@@ -196,8 +196,8 @@ void Controls::perform(Action action) {
   } else if (action == Action::stop_recording) {
     const RingStatus& first = *shot.at(0);
     confirm(shot_at_stake() + (first.archive ? namesakes(first, first.archive->id) : ""),
-            std::ranges::all_of(shot, &RingStatus::is_armed) ? "Disarm it" : "End the recording", "Keep going",
-            withdraw);
+            std::ranges::all_of(shot, &RingStatus::is_armed) ? "Disarm it" : "End the recording",
+            "Keep going", withdraw);
   } else if (frames_at_stake) {
     confirm((for_all ? chosen_where(has_frames_at_stake).join(", ") : ring.name) +
                 ": the ring still holds the last run's frames, which “Save last” can keep.",
@@ -206,8 +206,10 @@ void Controls::perform(Action action) {
     confirm("The check says no-go: " + checklist_.first_reason() + '.', "Overrule it", "Cancel");
   } else if (const QString why = why_no_limit_fires();
              action == Action::arm && settings_.fire_on == "limit" && !why.isEmpty()) {
-    confirm(sentence_case(why) + " on the chosen cameras, so only Trigger would fire the shot. "
-                "Set or Reset a limit under Regions.", "Arm anyway", "Cancel");
+    confirm(sentence_case(why) +
+                " on the chosen cameras, so only Trigger would fire the shot. "
+                "Set or Reset a limit under Regions.",
+            "Arm anyway", "Cancel");
   } else {
     execute(action);
   }
@@ -232,7 +234,8 @@ void Controls::execute(Action action) {
       recordings_.set_next_shot(std::max(recordings_.next_shot(), recordings_.after_highest()));
     joining_ = !left_out().isEmpty() && action == Action::arm;
     if (makes_shot) shot_asked_for_ = recordings_.next_shot();
-    const std::optional<qint64> unfired = action == Action::stop_recording ? armed_number() : std::nullopt;
+    const std::optional<qint64> unfired =
+        action == Action::stop_recording ? armed_number() : std::nullopt;
     under_way_.insert(action);
     const bool about_front = action <= Action::start_sync || cameras_.shown().size() == 1;
     for (const CommandLine& line : commands(action)) {
@@ -264,7 +267,8 @@ void Controls::use_shot() {
 }
 
 bool Controls::rearming() const {
-  return std::ranges::any_of(in_shot(), [](const RingStatus* ring) { return ring->archive && ring->archive->rearms; });
+  return std::ranges::any_of(
+      in_shot(), [](const RingStatus* ring) { return ring->archive && ring->archive->rearms; });
 }
 
 void Controls::use_note() {
@@ -334,7 +338,8 @@ void Controls::check() {
 void Controls::follow_ring() {
   follow_starts();
   const RingStatus& ring = rings_.front();
-  if (cameras_.front().has_sync() && !cameras_.front().lacks_measurer()) under_way_.erase(Action::start_sync);
+  if (cameras_.front().has_sync() && !cameras_.front().lacks_measurer())
+    under_way_.erase(Action::start_sync);
 
   std::vector<ring::ParticipantId> archivers;
   for (const RingStatus* each : in_shot()) {
@@ -347,7 +352,8 @@ void Controls::follow_ring() {
     use_shot();
   }
   if (!archivers.empty() && !shot_asked_for_) note_is_late_ = !note_.isEmpty();
-  if (archivers.empty() && !archivers_.empty() && !under_way_.contains(Action::arm)) used_note_.clear();
+  if (archivers.empty() && !archivers_.empty() && !under_way_.contains(Action::arm))
+    used_note_.clear();
   if (!archivers.empty()) under_way_.erase(Action::record);
   if ((!archivers.empty() && left_out().isEmpty()) || !ring.live) under_way_.erase(Action::arm);
   if (std::exchange(archivers_, archivers) != archivers) {

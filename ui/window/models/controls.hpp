@@ -100,9 +100,11 @@ class Controls : public QObject {
   [[nodiscard]] QString shot_obstacle(Action action) const;
   [[nodiscard]] CommandLine check_command() const;
   [[nodiscard]] CommandLine shot_command(std::string_view verb, const QStringList& rings,
-                                         const QString& folder, std::optional<qint64> number = {}) const;
+                                         const QString& folder,
+                                         std::optional<qint64> number = {}) const;
   /// The same without the note.
-  [[nodiscard]] CommandLine numbered(std::string_view verb, const QStringList& rings, const QString& folder, std::optional<qint64> number) const;
+  [[nodiscard]] CommandLine numbered(std::string_view verb, const QStringList& rings,
+                                     const QString& folder, std::optional<qint64> number) const;
   [[nodiscard]] std::vector<CommandLine> arm_commands() const;
   [[nodiscard]] CommandLine record_command() const;
   [[nodiscard]] std::vector<CommandLine> end_commands() const;
@@ -133,7 +135,7 @@ class Controls : public QObject {
   QString note_;
   QString used_note_;
   bool note_is_late_ = false;  ///< Its shot has begun without it, and gets it at the end.
-  bool joining_ = false;  ///< The last Arm added cameras to a shot that had its number.
+  bool joining_ = false;       ///< The last Arm added cameras to a shot that had its number.
   std::map<QString, Start> starts_;
   std::optional<qint64> shot_asked_for_;  ///< It is used up only once it has been taken.
   std::set<Action> under_way_;            ///< Begun, but not yet to be seen in the ring.

@@ -44,11 +44,13 @@ void accept_as_copy(QDropEvent& event) {
 /// It goes when the next shot begins, so that it is never taken for that one's.
 TextLine* last_verdict(Session& session) {
   auto* const line = new TextLine;
-  QObject::connect(&session.recordings, &Recordings::concluded, line, [line](const RecordingSummary& shot) {
-    line->show_text("Last: " + shot.title + ", " + shot.verdict + " (see Shots)", shot.tone);
-  });
+  QObject::connect(
+      &session.recordings, &Recordings::concluded, line, [line](const RecordingSummary& shot) {
+        line->show_text("Last: " + shot.title + ", " + shot.verdict + " (see Shots)", shot.tone);
+      });
   QObject::connect(&session.rings, &Rings::updated, line, [line, &session, was = false]() mutable {
-    const bool records = std::ranges::any_of(session.controls.in_shot(), [](const RingStatus* ring) { return !ring->is_armed(); });
+    const bool records = std::ranges::any_of(
+        session.controls.in_shot(), [](const RingStatus* ring) { return !ring->is_armed(); });
     if (!std::exchange(was, records) && records) line->show_text({});
   });
   return line;
