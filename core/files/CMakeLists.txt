@@ -1,7 +1,9 @@
 find_package(pugixml REQUIRED)
 
 # These two are light, so any program may link them. What needs a heavy library is a module.
-ringside_library(clips read PUBLIC ringside_internals ${CMAKE_DL_LIBS} PRIVATE pugixml::pugixml)
+find_package(Iconv REQUIRED)
+ringside_library(clips read PUBLIC ringside_internals ${CMAKE_DL_LIBS}
+  PRIVATE pugixml::pugixml Iconv::Iconv)
 if(NOT RINGSIDE_MEDIA)
   return()
 endif()

@@ -26,7 +26,7 @@ struct ModuleName {
 
 /// Loads lib/ringside/NAME.so, beside the folder of the running program. It stays loaded.
 template <class Functions>
-[[nodiscard]] const Functions& load_module(const ModuleName& module) {
+[[nodiscard]] const Functions& load_module(ModuleName module) {
   const std::filesystem::path file =
       sibling_program(fmt::format("../lib/ringside/{}.so", module.name)).lexically_normal();
   if (std::error_code unreadable; !exists(file, unreadable) && !unreadable) {
