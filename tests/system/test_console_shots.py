@@ -111,10 +111,13 @@ def test_two_shots_are_compared_on_one_clock_and_measured_afterwards(desktop):
     console.tab("Streak and speed")
     console.fill("Pixel size", "2 mm")
     console.point("Picture: REVIEW")
-    console.press("Escape", "l")
+    # The tool is taken up over one picture, and used on the other.
+    console.press("Escape", "shift+n", "l")
     console.drag("Picture: REVIEW", (0.2, 0.5), (0.8, 0.5))
     console.see(r"Line \d+ mm")
     console.see("Streak: Frames 0 to 59")
+    console.tab("Contrast")
+    assert float(console.field("White level").text()) > 1000
     console.click_on(console.see("Close shot-0001", "push button"))
     eventually(lambda: not console.find(f"Frame {following}$"), "the second picture going")
     console.press("ctrl+q")

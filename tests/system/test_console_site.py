@@ -114,7 +114,7 @@ def test_three_cameras_are_set_up_saved_tripped_and_brought_back(desktop):
     # Record is one shot of all that are chosen, and the keyboard alone can end it.
     console.click("edge", "check box")
     console.click("Record")
-    console.see(r"State: RECORDING \(Shot 0002.* [KM]iB · 2 of 2")
+    console.see(r"State: RECORDING \(Shot 0002 · 2 of 2 cameras · \d+ s · .* [KM]iB")
     console.press("shift+F6")
     console.see("Shot 0002 is recording on 2 cameras")
     console.press("shift+Tab", "Return")
@@ -202,6 +202,7 @@ def test_a_killed_armed_archiver_says_to_arm_again_and_stays_acknowledged(deskto
     os.kill(desktop.consumer_status("main", "archive")["pid"], signal.SIGKILL)
     console.see(".*ALARM.*died while armed, so no trigger will be recorded: arm again")
     console.click("Acknowledge")
+    console.see("No new alarms")
     console.press("ctrl+q")
     console.click("Close the console")
     console.process.wait()

@@ -37,7 +37,7 @@ void open_alarm_list(Session& session, QWidget* parent) {
                 session.events.acknowledge_all();
                 dialog->close();
               })}));
-  dialog->resize(680, 300);
+  dialog->resize(680, 220);
   dialog->show();
 }
 

@@ -75,6 +75,7 @@ void NoticeBar::show_news() {
     while (shown != alarms.begin() && shown[-1]->when.secsTo(shown[0]->when) < 5) --shown;
     text += "     " + (*shown)->words();
     news_->show_text(text, Tone::alarm, true);
+    all_clear_ = "No new alarms";
     return;
   }
   // The operator's own commands are in the bar at the foot, and late frames in the latency plot.
@@ -84,11 +85,11 @@ void NoticeBar::show_news() {
   int row = 0;
   while (row < events.rows() && shown_elsewhere(events.at(row).notice)) ++row;
   if (row == events.rows() || events.at(row).notice.severity == ring::Severity::alarm) {
-    news_->show_text("No alarms", {}, false);
+    news_->show_text(all_clear_, {}, false);
   } else if (events.at(row).notice.severity == ring::Severity::warning) {
     news_->show_text(events.at(row).words(), Tone::warning, false);
   } else {
-    news_->show_text("No alarms   ·   " + events.at(row).words(), {}, false);
+    news_->show_text(all_clear_ + "   ·   " + events.at(row).words(), {}, false);
   }
 }
 

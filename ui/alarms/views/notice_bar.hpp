@@ -23,6 +23,7 @@ class NoticeBar : public QWidget {
   QAction* acknowledge_;
   QWidget* acknowledge_button_;
   QWidget* list_button_ = nullptr;
+  QString all_clear_ = "No alarms";  ///< An acknowledged fault may still stand.
 };
 
 }  // namespace ringside::ui

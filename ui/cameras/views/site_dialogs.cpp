@@ -80,8 +80,8 @@ void open_new_camera(Session& session, QWidget* parent) {
 void open_site_dialog(Session& session, QWidget* parent, bool saving) {
   auto* const dialog =
       new LineDialog(parent, saving ? "Save the site" : "Open a site", "Site file",
-                     saving ? "It holds the chosen cameras and the settings for shots. `ringside "
-                              "up` runs it without this window."
+                     saving ? "It holds the chosen cameras and the settings for shots. “ringside "
+                              "up” runs it without this window."
                             : "Its cameras and its settings for shots replace this window's. "
                               "Nothing is started or stopped.",
                      saving ? "Save" : "Open",

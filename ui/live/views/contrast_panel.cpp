@@ -140,6 +140,7 @@ class ContrastPanel : public QWidget {
     connect(&picture_tools, &PictureTools::changed, this, [this] { show_look(); });
     connect(&screen.preview, &Preview::picture_changed, this, [this] { show_spread(); });
     show_look();
+    show_spread();
   }
 
  private:

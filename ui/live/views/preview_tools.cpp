@@ -157,7 +157,13 @@ void PreviewTools::add(QAction* action, QMenu& menu) {
 }
 
 void PreviewTools::refresh() {
-  const ImageView& view = current_();
+  ImageView& view = current_();
+  // The tool stays in the hand, whichever picture it is then used on.
+  if (const QPointer<ImageView> earlier = std::exchange(tool_holder_, &view);
+      !earlier.isNull() && earlier != &view && earlier->tool() != ImageView::Tool::pan) {
+    view.set_tool(earlier->tool());
+    earlier->set_tool(ImageView::Tool::pan);
+  }
   zoom_->show_text(percent_text(view.zoom()));
   tools_->actions().at(static_cast<int>(view.tool()))->setChecked(true);
   const bool live = view.preview().mode() == Preview::Mode::live;

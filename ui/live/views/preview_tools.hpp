@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QPointer>
 #include <QWidget>
 #include <functional>
 
@@ -28,6 +29,7 @@ class PreviewTools : public QWidget {
 
  private:
   Current current_;
+  QPointer<ImageView> tool_holder_;
   QBoxLayout* row_;
   QAction* freeze_ = nullptr;
   QActionGroup* tools_;

@@ -41,7 +41,7 @@ void open_units_dialog(Camera& camera, QWidget* parent) {
   form->addRow(caption("Unit"), unit);
   form->addRow(message);
   form->addRow(row_of({nullptr, dialog->closer("Cancel"), apply}));
-  dialog->setMinimumWidth(360);
+  dialog->resize(360, dialog->heightForWidth(360));
   dialog->show();
 }
 

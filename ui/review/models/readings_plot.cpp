@@ -78,11 +78,12 @@ void ReadingsPlot::make() {
     });
     for (const status::Limit& limit : pane->readings.draft.regions().limits) {
       if (limit.reading != reading->name) continue;
-      const Curve level{.name = "limit " + value_text(limit.value),
-                        .colour = curve.colour,
-                        .weight = Curve::Weight::second,
-                        .x = {pane->times()->front(), pane->times()->back()},
-                        .y = {limit.value, limit.value}};
+      const Curve level{
+          .name = "limit " + qt_text(status::format_reading(limit.value, reading->unit)),
+          .colour = curve.colour,
+          .weight = Curve::Weight::second,
+          .x = {pane->times()->front(), pane->times()->back()},
+          .y = {limit.value, limit.value}};
       steps.emplace_back([plot, level] { plot->curves.push_back(level); });
     }
   }

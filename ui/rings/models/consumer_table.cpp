@@ -4,7 +4,7 @@ namespace ringside::ui {
 
 ConsumerTable::ConsumerTable()
     : TableModel(
-          {{"Name", false, "As `ringside status` lists it"},
+          {{"Name", false, "As “ringside status” lists it"},
            {"State", false, "Anything but ok, armed or recording needs a look"},
            {"Delivery", false,
             "ordered: every frame, and told of any it missed; holding: the source waits for it; "

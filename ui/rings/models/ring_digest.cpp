@@ -272,7 +272,8 @@ void RingDigest::name_state(const ring::Snapshot& snapshot, status::SourceState 
                  archive ? archiving : "no frame for " + seconds_text(status_.age.value_or(0)));
   } else if (archive) {
     if (archive->state != status::ArchiveState::armed)
-      parts << seconds_text(std::floor(archive->recorded)) << size_text(archive->bytes);
+      parts << QString("%1 s").arg(std::floor(archive->recorded), 0, 'f', 0)
+            << size_text(archive->bytes);
     status_.show(look_of(archive->state).ring, look_of(archive->state).tone, parts.join(" · "));
   } else if (!status_.live) {
     status_.show(snapshot.end == End::stopped ? RingState::stopped : RingState::finished,

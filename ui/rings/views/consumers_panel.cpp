@@ -16,7 +16,6 @@ namespace {
 
 void add_choice_row(QGridLayout* grid, const QString& who, ConsumerChoice& choice) {
   QComboBox* const wait = combo_box(who + " wait", "How it waits for the next frame");
-  wait->setMinimumContentsLength(8);
   wait->addItem("default", "");
   for (const Wait way : {Wait::adaptive, Wait::futex, Wait::yield, Wait::spin}) {
     wait->addItem(qt_text(to_string(way)), qt_text(to_string(way)));
@@ -27,7 +26,6 @@ void add_choice_row(QGridLayout* grid, const QString& who, ConsumerChoice& choic
   cpu->setValue(choice.cpu);
   QSpinBox* const priority = count_box(who + " priority", "Real-time priority, 1 to 99", 0, 99);
   priority->setSpecialValueText("ordinary");
-  priority->setMinimumWidth(96);
   priority->setValue(choice.priority);
   QObject::connect(wait, &QComboBox::activated, wait,
                    [wait, &choice] { choice.wait = wait->currentData().toString(); });
@@ -43,16 +41,18 @@ void add_choice_row(QGridLayout* grid, const QString& who, ConsumerChoice& choic
 
 void open_consumer_options(Session& session, QWidget* parent) {
   auto* const dialog = new Dialog(parent, "How consumers start");
-  auto* const grid = new QGridLayout(dialog);
+  QBoxLayout* const layout = dialog->lay_out_column();
+  auto* const grid = new QGridLayout;
+  layout->addLayout(grid);
   int column = 1;
   for (const char* const title : {"Wait", "Core", "Priority"}) {
+    grid->setColumnMinimumWidth(column, dialog->fontMetrics().height() * 7);
     grid->addWidget(caption(title), 0, column++);
   }
   add_choice_row(grid, "Sync", session.cameras.front().settings.sync);
   add_choice_row(grid, "Archiver", session.settings.archiver);
-  grid->addLayout(
-      row_of({caption("These hold from the next start."), nullptr, dialog->closer("Done")}),
-      grid->rowCount(), 0, 1, column);
+  layout->addLayout(
+      row_of({caption("These hold from the next start."), nullptr, dialog->closer("Done")}));
   dialog->show();
 }
 

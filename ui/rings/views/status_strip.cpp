@@ -227,7 +227,12 @@ void StatusStrip::refresh_state() {
   QStringList parts{QString("%1 of %2 cameras").arg(alike).arg(chosen.size())};
   if (alike == 1 && chosen.size() > 1 && (!worst->archive || worst->tone == Tone::alarm))
     parts = {worst->name};
-  if (worst->archive) parts.prepend(sentence_case(worst->detail));
+  if (worst->archive) {
+    // The count follows the shot's number, so that a narrow tile cuts only the size.
+    const QString count = parts.front();
+    parts = sentence_case(worst->detail).split(" · ");
+    parts.insert(1, count);
+  }
   if (const auto armed = std::ranges::count_if(shot, &RingStatus::is_armed);
       armed != 0 && worst->state != RingState::armed && worst->tone >= Tone::warning)
     parts << QString("%1 armed").arg(armed);

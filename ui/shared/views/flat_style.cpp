@@ -210,6 +210,15 @@ int FlatStyle::styleHint(StyleHint hint, const QStyleOption* option, const QWidg
   return off ? 0 : QProxyStyle::styleHint(hint, option, widget, result);
 }
 
+QRect FlatStyle::subElementRect(SubElement element, const QStyleOption* option,
+                                const QWidget* widget) const {
+  const QRect area = QProxyStyle::subElementRect(element, option, widget);
+  const auto* const frame = qstyleoption_cast<const QStyleOptionFrame*>(option);
+  // In line with the text of spin boxes and lists, whose own line edits have no frame.
+  const bool is_field = element == SE_LineEditContents && frame != nullptr && frame->lineWidth > 0;
+  return is_field ? area.adjusted(2, 0, -2, 0) : area;
+}
+
 QSize FlatStyle::sizeFromContents(ContentsType type, const QStyleOption* option, const QSize& size,
                                   const QWidget* widget) const {
   QSize whole = QProxyStyle::sizeFromContents(type, option, size, widget);

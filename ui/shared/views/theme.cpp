@@ -50,6 +50,8 @@ QPalette palette_of(const Theme& colours) {
     palette.setColor(role, colours.text);
     palette.setColor(QPalette::Disabled, role, blend(colours.window, colours.text, 0.42F));
   }
+  palette.setColor(QPalette::Disabled, QPalette::PlaceholderText,
+                   palette.color(QPalette::Disabled, QPalette::Text));
   return palette;
 }
 

@@ -103,7 +103,8 @@ QWidget* make_record_panel(Session& session, Commands& commands) {
 
   QFormLayout* const form = form_in(panel);
   form->addRow(caption("Folder"), folder_chooser(session, panel));
-  QBoxLayout* const shot = row_of({shot_box(session.recordings), name});
+  QSpinBox* const next = shot_box(session.recordings);
+  QBoxLayout* const shot = row_of({next, name});
   shot->setStretch(0, 2);
   shot->setStretch(1, 3);
   form->addRow(caption("Shot"), shot);
@@ -129,9 +130,10 @@ QWidget* make_record_panel(Session& session, Commands& commands) {
     return each == note || each == last || each->inherits("QPushButton") ||
            each->inherits("QLabel");
   });
-  QObject::connect(&session.controls, &Controls::changed, panel, [fixed, &session] {
+  QObject::connect(&session.controls, &Controls::changed, panel, [fixed, next, &session] {
     const bool free = session.controls.in_shot().empty();
     for (QWidget* const each : fixed) each->setEnabled(free);
+    if (free != next->prefix().isEmpty()) next->setPrefix(free ? "" : "then ");
   });
   return panel;
 }

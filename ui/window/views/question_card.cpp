@@ -60,7 +60,7 @@ void QuestionCard::show_question() {
   refusal->show();
   // With room for a restated text, since the answers must stay where they are.
   const int wide = fontMetrics().height() * 24;
-  resize(wide, std::max(heightForWidth(wide), fontMetrics().height() * 7));
+  resize(wide, std::max(heightForWidth(wide), fontMetrics().height() * 6));
   place_beside(question->about
                    ? commands_.button_in_view(*question->about)
                    : qobject_cast<QPushButton*>(QApplication::widgetAt(QCursor::pos())));

@@ -111,7 +111,7 @@ void Workspace::arrange() {
   const int em = fontMetrics().height();
   resizeDocks({source_, consumers_}, {em * 17, em * 29}, Qt::Horizontal);
   const int height = window()->height();
-  resizeDocks({source_, record_}, {height * 2 / 5, height * 2 / 5 + em}, Qt::Vertical);
+  resizeDocks({source_, record_}, {height * 2 / 5, height * 2 / 5 + em * 3}, Qt::Vertical);
   resizeDocks({consumers_, contrast_}, {height * 23 / 100, height * 27 / 100}, Qt::Vertical);
   resizeDocks({plots_}, {height * 27 / 100}, Qt::Vertical);
 }
