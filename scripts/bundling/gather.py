@@ -26,6 +26,11 @@ BUILT_IN = [
     "tomlplusplus",
     "utfcpp",
 ]
+LICENCE_FILE = re.compile(r"share/licenses/|include/utf8\.h$")
+# Packages that come without their licence's text. Roboto's own copyright is inside its files.
+SAME_LICENCE = {"libfreetype6": "freetype", "font-ttf-roboto": "font-ttf-source-code-pro"}
+
+Package = dict[str, Any]
 
 
 def output(*words: str | Path) -> str:
@@ -50,6 +55,9 @@ class Bundle:
         versions = re.findall(r"Name: GLIBC_(\d+)\.(\d+)", output("readelf", "-V", binary))
         if any((int(major), int(minor)) > NEWEST_GLIBC for major, minor in versions):
             sys.exit(f"error: {binary} needs a newer glibc: pin an older build of its package")
+        # Where a library would look for data in the environment, it looks in the host's /usr.
+        here = os.fsencode(self.environment)
+        binary.write_bytes(binary.read_bytes().replace(here, b"/usr".ljust(len(here), b"/")))
         output("strip", "--strip-unneeded", binary)
         # RUNPATH, unlike RPATH and LD_LIBRARY_PATH, reaches no hook and no maker's library.
         path = os.path.relpath(self.carried, binary.parent)
@@ -71,20 +79,31 @@ class Bundle:
 
     def add_licences(self) -> None:
         folder = self.prefix / "share/doc/ringside/licences"
-        rows = []
-        for record in sorted((self.environment / "conda-meta").glob("*.json")):
-            package = json.loads(record.read_text())
-            if package["name"] in BUILT_IN or not self.taken.isdisjoint(package["files"]):
-                rows.append(copy_licence(package, folder))
+        records = sorted((self.environment / "conda-meta").glob("*.json"))
+        packages = {each["name"]: each for each in map(json.loads, map(Path.read_text, records))}
         with (folder / "README.md").open("a") as index:
-            index.writelines(rows)
+            for name, package in packages.items():
+                if name in BUILT_IN or not self.taken.isdisjoint(package["files"]):
+                    self.copy_licence(packages[SAME_LICENCE.get(name, name)], folder / name)
+                    index.write(index_row(package))
+
+    def copy_licence(self, package: Package, folder: Path) -> None:
+        folder.mkdir()
+        if (texts := info_of(package) / "licenses").is_dir():
+            shutil.copytree(texts, folder, dirs_exist_ok=True)
+        for name in filter(LICENCE_FILE.match, package["files"]):
+            shutil.copy(self.environment / name, folder)
+        if not any(folder.iterdir()):
+            sys.exit(f"error: {folder.name} has no licence's text: say in gather.py where it is")
 
 
-def copy_licence(package: dict[str, Any], folder: Path) -> str:
-    """Returns its row of the index. The package's own file also holds its recipe and patches."""
-    info = Path(package["extracted_package_dir"]) / "info"
-    if (info / "licenses").is_dir():
-        shutil.copytree(info / "licenses", folder / package["name"])
+def info_of(package: Package) -> Path:
+    return Path(package["extracted_package_dir"]) / "info"
+
+
+def index_row(package: Package) -> str:
+    """The package's own file also holds its recipe and patches."""
+    info = info_of(package)
     recipes = [*info.glob("recipe/rendered_recipe.yaml"), *info.glob("recipe/meta.yaml")]
     text = "".join(recipe.read_text() for recipe in recipes)
     source = re.search(r"^[\s-]*(?:git_)?url:[\s-]*(\w+://\S+)", text, re.MULTILINE)

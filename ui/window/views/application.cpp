@@ -39,7 +39,8 @@ std::string run_console(const ConsoleOptions& options, const std::stop_token& st
     throw failure("there is no display: set DISPLAY, or watch with `ringside status --watch`");
   }
   const bool bundled_fonts = point_to_bundled_fonts();
-  std::string name = "ringside-console";
+  // Newer Qt looks for its plug-ins beside this, and for a bare name in the current folder.
+  std::string name = os::sibling_program("ringside-console");
   std::array<char*, 2> words{name.data(), nullptr};
   int count = 1;
   const QtMessageHandler usual = qInstallMessageHandler(report_no_display);
@@ -57,7 +58,7 @@ std::string run_console(const ConsoleOptions& options, const std::stop_token& st
   for (const std::string& ring : options.rings) rings << qt_text(ring);
   // The demo leaves the settings of real cameras alone.
   const QString settings = Settings::default_file();
-  Session session({.program = QApplication::applicationDirPath() + "/ringside",
+  Session session({.program = path_text(os::sibling_program("ringside")),
                    .settings_file = options.demo ? settings.chopped(5) + "-demo.json" : settings,
                    .rings = rings,
                    .site = options.site,
