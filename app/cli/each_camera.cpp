@@ -11,7 +11,8 @@ namespace ringside::cli {
 
 Exit for_each_camera(Invocation& invocation, const std::filesystem::path& folder, Exit if_absent,
                      const std::function<Exit(const std::filesystem::path& recording,
-                                              const std::string& camera)>& work) {
+                                              const std::string& camera)>& work,
+                     const std::filesystem::path& copy) {
   std::error_code ignored;
   const bool is_shot =
       std::filesystem::is_directory(folder, ignored) && !recording::cameras_of_shot(folder).empty();
@@ -20,7 +21,6 @@ Exit for_each_camera(Invocation& invocation, const std::filesystem::path& folder
   if (!shot) return work(folder, "");
 
   nlohmann::json all = shot->json();
-  std::string verdict = all["verdict"];
   Exit exit = Exit::success;
   for (std::size_t at = 0; at < shot->parts.size(); ++at) {
     const recording::ShotPart& part = shot->parts[at];
@@ -36,15 +36,16 @@ Exit for_each_camera(Invocation& invocation, const std::filesystem::path& folder
     all["recordings"][at].update(std::exchange(invocation.result(), nlohmann::json::object()));
     if (own == Exit::incomplete && all["complete"] == true) {
       // Reading the pixels has shown what the index did not.
-      verdict = fmt::format("incomplete on {}", camera);
       all.update({{"complete", false},
                   {"outcome", to_string(recording::Outcome::damaged)},
-                  {"verdict", verdict}});
+                  {"verdict", fmt::format("incomplete on {}", camera)}});
     }
   }
+  if (const auto made = copy.empty() ? std::nullopt : shot::ListedShot::in(copy))
+    all = made->json();
   if (all["complete"] == false && if_absent == Exit::incomplete)
     exit = std::max(exit, Exit::incomplete);
-  invocation.say("the shot: " + verdict);
+  invocation.say("the shot: " + all["verdict"].get<std::string>());
   invocation.result() = std::move(all);
   return exit;
 }

@@ -13,12 +13,19 @@
 namespace ringside::cli {
 namespace {
 
+bool takes_many(const flags::Flag& flag) {
+  return flag.use != flags::Use::optional && flag.use != flags::Use::required;
+}
+
+bool is_required(const flags::Flag& flag) {
+  return flag.use == flags::Use::required || flag.use == flags::Use::some;
+}
+
 void add_option(CLI::App& app, const flags::Flag& flag, const Flags::Parser& parser,
                 std::vector<flags::Given>& given) {
-  using enum flags::Use;
   const std::string name(flag.name);
   if (flag.shape.empty()) {
-    app.add_flag_callback(name, [&parser] { parser({}); }, std::string(flag.help));
+    app.add_flag_callback(name, [&parser] { parser({}); });
     return;
   }
   CLI::callback_t take_each = [name, &flag, &parser, &given](const CLI::results_t& texts) {
@@ -33,25 +40,45 @@ void add_option(CLI::App& app, const flags::Flag& flag, const Flags::Parser& par
     }
     return true;
   };
-  CLI::Option* const option = app.add_option(name, std::move(take_each), std::string(flag.help));
-  const bool many = flag.use != optional && flag.use != required;
-  if (many && flag.is_positional()) option->expected(0, -1)->allow_extra_args();
-  if (flag.use == internal) option->group("");
-  option->option_text(std::string(flag.shape))
-      ->multi_option_policy(many ? CLI::MultiOptionPolicy::TakeAll
-                                 : CLI::MultiOptionPolicy::TakeLast)
-      ->required(flag.use == required || flag.use == some);
+  CLI::Option* const option = app.add_option(name, std::move(take_each));
+  if (takes_many(flag) && flag.is_positional()) option->expected(0, -1)->allow_extra_args();
+  option
+      ->multi_option_policy(takes_many(flag) ? CLI::MultiOptionPolicy::TakeAll
+                                             : CLI::MultiOptionPolicy::TakeLast)
+      ->required(is_required(flag));
+}
+
+std::string help_line(std::string_view name, std::string_view shape, std::string_view help) {
+  constexpr std::size_t column = 30;
+  std::string start = fmt::format("  {}{}{}", name, shape.empty() ? "" : " ", shape);
+  if (start.size() + 2 > column) start += '\n' + std::string(column, ' ');
+  return fmt::format("{:<{}}{}\n", start, column, help);
+}
+
+/// The man page and the completion read this layout, and CLI11's own differs between its versions.
+std::string help_of(const flags::Command& command) {
+  std::string usage = fmt::format("Usage: ringside {} [FLAGS]", command.name);
+  std::string positionals;
+  std::string named = help_line("-h,--help", "", "Show this help") +
+                      help_line("--json", "", "Print the result as one JSON object");
+  for (const flags::Flag& flag : command.flags) {
+    if (flag.use == flags::Use::internal) continue;
+    (flag.is_positional() ? positionals : named) += help_line(flag.name, flag.shape, flag.help);
+    if (!flag.is_positional()) continue;
+    const std::string word = fmt::format("{}{}", flag.name, takes_many(flag) ? "..." : "");
+    usage += is_required(flag) ? ' ' + word : " [" + word + ']';
+  }
+  if (!positionals.empty()) positionals = "Positionals:\n" + positionals + '\n';
+  return fmt::format("{}.\n{}\n\n{}Flags:\n{}\nExamples:\n  ringside {}\n", command.summary, usage,
+                     positionals, named, fmt::join(command.examples, "\n  ringside "));
 }
 
 }  // namespace
 
 std::optional<std::string> Flags::parse(std::vector<std::string> words) {
-  CLI::App app(fmt::format("{}.", command_->summary), fmt::format("ringside {}", command_->name));
-  app.option_defaults()->group("Flags");
-  app.set_help_flag("-h,--help", "Show this help");
-  app.add_flag("--json")->description("Print the result as one JSON object");
+  CLI::App app("", fmt::format("ringside {}", command_->name));
+  app.add_flag("--json");
   app.allow_extras();
-  app.get_formatter()->label("OPTIONS", "FLAGS");
   for (const flags::Flag& flag : command_->flags) {
     if (!parsers_.contains(flag.name))
       throw std::logic_error(fmt::format("{} is unused", flag.name));
@@ -62,8 +89,7 @@ std::optional<std::string> Flags::parse(std::vector<std::string> words) {
   try {
     app.parse(words);
   } catch (const CLI::CallForHelp&) {
-    return fmt::format("{}Examples:\n  ringside {}\n", app.help(),
-                       fmt::join(command_->examples, "\n  ringside "));
+    return help_of(*command_);
   } catch (const CLI::ParseError& error) {
     throw bad_input("{}: see `{} --help`", error.what(), app.get_name());
   }

@@ -1,9 +1,11 @@
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "app/cli/each_camera.hpp"
 #include "app/commands/recording_flags.hpp"
 #include "core/base/errors.hpp"
 #include "core/recording/reader.hpp"
+#include "core/recording/shot_folder.hpp"
 #include "core/recording/utc.hpp"
 
 namespace ringside::cli {
@@ -17,6 +19,11 @@ class AnnotateCommand : public Command {
   }
 
   Exit run(Invocation& invocation) override {
+    // A shot that no camera recorded needs a note most of all.
+    const bool is_bare =
+        recording::ShotList::in(folder_) &&
+        std::ranges::none_of(recording::cameras_of_shot(folder_), recording::is_recording);
+    if (is_bare) store(folder_);
     return for_each_camera(invocation, folder_, Exit::success,
                            [&](const auto& path, const auto& /*camera*/) {
                              return annotate(invocation, recording::Reader(path).folder());
@@ -24,11 +31,14 @@ class AnnotateCommand : public Command {
   }
 
  private:
-  Exit annotate(Invocation& invocation, const std::filesystem::path& folder) const {
+  void store(const std::filesystem::path& folder) const {
     if (!annotation_.metadata.empty() || !annotation_.notes.empty() || annotation_.t0_offset) {
       recording::annotate(folder, annotation_);
     }
+  }
 
+  Exit annotate(Invocation& invocation, const std::filesystem::path& folder) const {
+    store(folder);
     const recording::Reader reader(folder);
     const recording::ShotInfo& shot = reader.manifest().shot;
     nlohmann::json& json = invocation.result();

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "app/cli/command.hpp"
@@ -6,9 +7,28 @@
 #include "core/base/table.hpp"
 #include "core/doctor/camera_links.hpp"
 #include "core/doctor/machine.hpp"
+#include "core/site/health.hpp"
 
 namespace ringside::cli {
 namespace {
+
+std::vector<doctor::Finding> readiness_of(const site::Site& site) {
+  const auto has_ring = [](const site::Camera& each) {
+    return ring::Observer::find(each.name).has_value();
+  };
+  if (std::ranges::none_of(site.cameras, has_ring))
+    return {{"processes", true, "the site is not up, so only its plan is judged"}};
+  std::vector<doctor::Finding> findings;
+  for (const site::Trouble& trouble : site::Health::of(site).troubles) {
+    using enum site::Trouble::Kind;
+    if (trouble.kind != missing && trouble.kind != silent && trouble.kind != bridge) continue;
+    findings.push_back(
+        {trouble.ring + ": processes", false, trouble.text,
+         "`ringside up` starts what is missing, and `health` tells when all is well"});
+  }
+  if (findings.empty()) findings.push_back({"processes", true, "all are running"});
+  return findings;
+}
 
 class DoctorCommand : public Command {
  public:
@@ -54,7 +74,8 @@ class DoctorCommand : public Command {
     const std::vector<std::string> names = site.camera_names();
     const doctor::Resources resources =
         doctor::measure_resources(shot_.out.value_or(site.its_shots().folder), names);
-    const doctor::GoNoGo answer = doctor::judge_shots(names, plans, resources);
+    doctor::GoNoGo answer = doctor::judge_shots(names, plans, resources);
+    std::ranges::move(readiness_of(site), std::back_inserter(answer.checks));
     invocation.result().update({{"go", answer.go()},
                                 {"flush_seconds", answer.flush_seconds},
                                 {"data_rate", answer.data_rate},

@@ -33,7 +33,8 @@ class TrimCommand final : public Command {
           invocation.result().update(recording::part_json(made));
           invocation.say(fmt::format("{}: {}", made.folder.string(), made.verdict.describe()));
           return made.verdict.complete() ? Exit::success : Exit::incomplete;
-        });
+        },
+        out_);
     trim.keep();
     return exit;
   }

@@ -33,17 +33,23 @@ class ExportCommand final : public Command {
     options_.on_progress = [&invocation](std::uint64_t done, std::uint64_t total) {
       invocation.progress("exporting", done, total);
     };
-    return for_each_camera(
-        invocation, recording_, Exit::incomplete,
-        [&](const auto& folder, const std::string& camera) {
-          const std::filesystem::path name = out_.has_filename() ? out_ : out_.parent_path();
-          const std::string own =
-              fmt::format("{}-{}{}", name.stem().native(), camera, name.extension().native());
-          return export_one(invocation, folder, camera.empty() ? out_ : name.parent_path() / own);
-        });
+    return for_each_camera(invocation, recording_, Exit::incomplete,
+                           [&](const auto& folder, const std::string& camera) {
+                             return export_one(invocation, folder,
+                                               camera.empty() ? out_ : out_for(camera));
+                           });
   }
 
  private:
+  /// "shot.ome.tif" becomes "shot-CAMERA.ome.tif".
+  [[nodiscard]] std::filesystem::path out_for(const std::string& camera) const {
+    const std::filesystem::path whole = out_.has_filename() ? out_ : out_.parent_path();
+    std::filesystem::path stem = whole.stem();
+    if (lower_case(stem.extension().native()) == ".ome") stem = stem.stem();
+    std::string name = whole.filename();
+    return whole.parent_path() / name.insert(stem.native().size(), '-' + camera);
+  }
+
   Exit export_one(Invocation& invocation, const std::filesystem::path& folder,
                   const std::filesystem::path& out) {
     options_.video.plane = folder.filename();

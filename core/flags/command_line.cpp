@@ -5,13 +5,19 @@
 
 namespace ringside::flags {
 
-std::optional<std::string> value_in(const std::vector<std::string>& words, std::string_view flag) {
-  std::optional<std::string> value;
+std::vector<std::string> values_in(const std::vector<std::string>& words, std::string_view flag) {
+  std::vector<std::string> values;
   for (std::size_t at = 0; at < words.size(); ++at) {
-    if (words[at] == flag && at + 1 < words.size()) value = words[at + 1];
-    if (words[at].starts_with(fmt::format("{}=", flag))) value = words[at].substr(flag.size() + 1);
+    if (words[at] == flag && at + 1 < words.size()) values.push_back(words[at + 1]);
+    if (words[at].starts_with(fmt::format("{}=", flag)))
+      values.push_back(words[at].substr(flag.size() + 1));
   }
-  return value;
+  return values;
+}
+
+std::optional<std::string> value_in(const std::vector<std::string>& words, std::string_view flag) {
+  const std::vector<std::string> values = values_in(words, flag);
+  return values.empty() ? std::nullopt : std::optional(values.back());
 }
 
 CommandLine::CommandLine(std::string_view command) : command_(find_command(command)) {

@@ -18,6 +18,9 @@ struct Given {
 /// That flag's value among a command's words. The last one counts, as it does for the command.
 [[nodiscard]] std::optional<std::string> value_in(const std::vector<std::string>& words,
                                                   std::string_view flag);
+/// Each, of a flag that is repeated.
+[[nodiscard]] std::vector<std::string> values_in(const std::vector<std::string>& words,
+                                                 std::string_view flag);
 
 /// The arguments of one run of `ringside`. Whatever the table does not allow throws an `Error`.
 class CommandLine {

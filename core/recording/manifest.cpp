@@ -178,8 +178,12 @@ Manifest load_manifest(const std::filesystem::path& folder) {
     throw bad_input("cannot use {}, as {}: restore it from a copy, or use a later Ringside",
                     in_quotes(path.string()), error.what());
   }
-  merge_annotations(manifest.shot, small_file(folder / format::annotations_name).value_or(""));
+  load_annotations(folder, manifest.shot);
   return manifest;
+}
+
+void load_annotations(const std::filesystem::path& folder, ShotInfo& shot) {
+  merge_annotations(shot, small_file(folder / format::annotations_name).value_or(""));
 }
 
 void annotate(const std::filesystem::path& folder, const Annotation& annotation) {

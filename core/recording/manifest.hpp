@@ -57,6 +57,8 @@ struct Annotation {
 
 /// Appends to a file beside the recording, which itself stays as it is.
 void annotate(const std::filesystem::path& folder, const Annotation& annotation);
+/// Applies what `annotate` has added in that folder.
+void load_annotations(const std::filesystem::path& folder, ShotInfo& shot);
 [[nodiscard]] Note note_of_now(std::string text);
 
 }  // namespace ringside::recording

@@ -157,7 +157,8 @@ std::vector<std::pair<std::string, std::string>> ReadingsSummary::facts() const 
   std::vector<std::pair<std::string, std::string>> facts;
   for (const auto& [limit, first, count] :
        std::span(trips).first(std::min(trips.size(), trips_in_words))) {
-    facts.emplace_back("TRIPPED", fmt::format("{}, at {} (frame id {}), for {}", limit.describe(),
+    facts.emplace_back("TRIPPED", fmt::format("{}, {} {} (frame id {}), for {}", limit.describe(),
+                                              first.index == 0 ? "already at" : "at",
                                               format_duration(first.shot_time), first.stamp.id,
                                               counted(count, "frame")));
   }

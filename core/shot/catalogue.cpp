@@ -25,6 +25,13 @@ namespace {
 
 using recording::Outcome;
 
+void add_words(ListedShot& shot, const recording::ShotInfo& said) {
+  for (const auto& [key, value] : said.metadata) shot.metadata[key] = value;
+  for (const recording::Note& note : said.notes) {
+    if (std::ranges::count(shot.notes, note.text) == 0) shot.notes.push_back(note.text);
+  }
+}
+
 void add_part(ListedShot& shot, const std::filesystem::path& folder) try {
   if (!recording::is_recording(folder))
     return shot.parts.push_back(recording::ShotPart::absent(folder));
@@ -34,10 +41,7 @@ void add_part(ListedShot& shot, const std::filesystem::path& folder) try {
   shot.bytes += reader.disk_bytes();
   if (said.number) shot.number = said.number;
   if (!shot.utc) shot.utc = reader.time_base().zero_utc;
-  for (const auto& [key, value] : said.metadata) shot.metadata[key] = value;
-  for (const recording::Note& note : said.notes) {
-    if (std::ranges::count(shot.notes, note.text) == 0) shot.notes.push_back(note.text);
-  }
+  add_words(shot, said);
 } catch (const Error& error) {
   shot.parts.push_back(
       {.folder = folder, .verdict = recording::Verdict::of_no_recording(error.what())});
@@ -49,6 +53,17 @@ std::pair<std::string, std::string> ends_of(const std::string& text) {
   if (ends.size() > 2 || text.empty())
     throw bad_input("{} is not a range: write A, A:B, A: or :B", in_quotes(text));
   return {ends.front(), ends.back()};
+}
+
+/// The same text, or a number inside the range that `wanted` is.
+bool matches(const std::string& fact, const std::string& wanted) try {
+  if (fact == wanted || wanted.find(':') == std::string::npos) return fact == wanted;
+  const auto [low, high] = ends_of(wanted);
+  const double value = parse_number(fact);
+  return (low.empty() || value >= parse_number(low)) &&
+         (high.empty() || value <= parse_number(high));
+} catch (const Error&) {
+  return false;
 }
 
 /// "2026-3-7" and "2026/03/07" are "2026-03-07".
@@ -105,7 +120,9 @@ std::optional<ListedShot> ListedShot::in(const std::filesystem::path& folder) {
     if (const auto list = recording::ShotList::in(folder)) {
       shot.number = list->number;
       shot.utc = list->utc;
-      shot.metadata = list->metadata;
+      recording::ShotInfo said{.metadata = list->metadata};
+      recording::load_annotations(folder, said);
+      add_words(shot, said);
     }
     for (const std::filesystem::path& part : recording::cameras_of_shot(folder))
       add_part(shot, part);
@@ -183,7 +200,7 @@ void ShotFilter::add(std::string_view condition) {
     conditions_.emplace_back([name = key.starts_with("meta.") ? key.substr(5) : key,
                               wanted = lower_case(value)](const ListedShot& shot) {
       return std::ranges::any_of(shot.metadata, [&](const auto& fact) {
-        return lower_case(fact.first) == name && lower_case(fact.second) == wanted;
+        return lower_case(fact.first) == name && matches(lower_case(fact.second), wanted);
       });
     });
   }

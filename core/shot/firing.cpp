@@ -6,6 +6,7 @@
 #include "core/base/errors.hpp"
 #include "core/base/first_error.hpp"
 #include "core/base/text.hpp"
+#include "core/base/units.hpp"
 #include "core/shot/shot_book.hpp"
 #include "core/status/archive_status.hpp"
 #include "core/status/status_record.hpp"
@@ -43,6 +44,12 @@ Label booked_label(const Firing& firing, const Firing::Together& together) {
     }
   }
   const BookedShot shot = book_shot(together.shots, booking);
+  if (shot.time && std::chrono::abs(firing.time - *shot.time) >= same_moment) {
+    firing.on_warning(fmt::format(
+        "this falls inside shot {}, at {}, and so does not move its time zero: to do that, use "
+        "`annotate --t0-offset`",
+        shot.name.number, format_duration(firing.time - *shot.time)));
+  }
   if (firing.on_filed) firing.on_filed(shot.name.number, together.shots / shot.name.name("shot"));
   return {{shot.name.number, firing.label.metadata}, shot.name.take};
 }

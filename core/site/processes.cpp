@@ -101,9 +101,17 @@ std::vector<pid_t> Running::like(const Process& process) const {
 }
 
 bool Running::differs(const Process& process) const {
+  if (process.job == Job::sync && value_in(process.words, "--regions")) {
+    return !like(process).empty() && std::ranges::none_of(commands_, [&](const auto& command) {
+      const std::vector<std::string>& words = command.second;
+      return words[1] == "sync" && value_in(words, "--ring").value_or("main") == process.ring &&
+             value_in(words, "--regions");
+    });
+  }
   if (process.job != Job::archive) return false;
   const auto shots_of = [](const std::vector<std::string>& words) {
-    return std::tuple(value_in(words, "--out"),
+    return std::tuple(value_in(words, "--out"), flags::values_in(words, "--trigger"),
+                      value_in(words, "--on-done"), value_in(words, "--on-alarm"),
                       parse_duration(value_in(words, "--pre").value_or("0s")),
                       parse_duration(value_in(words, "--post").value_or("0s")));
   };

@@ -32,7 +32,7 @@ struct Process {
 [[nodiscard]] std::vector<Process> processes_of(const Site& site);
 
 inline constexpr const char* runs_otherwise =
-    "runs with another window or folder than the file has: use `down`, then `up`";
+    "runs with other settings than the file has: use `down`, then `up`";
 
 /// This host's Ringside processes at one moment. They are known by their command lines, so it does
 /// not matter who started them, and no file can go stale.
@@ -41,7 +41,7 @@ class Running {
   Running();
   /// Those that do this job for this ring.
   [[nodiscard]] std::vector<pid_t> like(const Process& process) const;
-  /// An archiver runs that would make other shots than `process` does.
+  /// An archiver runs that would make other shots than `process` does, or nobody has its regions.
   [[nodiscard]] bool differs(const Process& process) const;
 
  private:

@@ -17,6 +17,7 @@
 #include "core/profile/profile.hpp"
 #include "core/ring/name.hpp"
 #include "core/shot/archive_options.hpp"
+#include "core/status/hook.hpp"
 #include "core/status/source_kinds.hpp"
 
 namespace ringside::site {
@@ -86,7 +87,10 @@ std::string checked(const flags::Flag& flag, std::string text, const std::filesy
                     Checks checks) {
   if (lower_case(flag.shape) == flag.shape) text = lower_case(text);
   check_words(flag, text);
-  const bool names_path = is_path(flag.shape, text);
+  // A bare name is a program beside the file, or else one on the PATH.
+  const bool names_path =
+      is_path(flag.shape, text) ||
+      (flag.shape == "PROGRAM" && ::access(resolve(folder, text).c_str(), F_OK) == 0);
   if (names_path) text = resolve(folder, text);
   if (checks == Checks::words) return text;
   // A device may be unplugged for now, and a trace or a folder is yet to be made.
@@ -96,6 +100,7 @@ std::string checked(const flags::Flag& flag, std::string text, const std::filesy
     throw bad_input("{} cannot be read ({}): check its path, which starts from this file's folder",
                     in_quotes(text), errno_text(errno));
   }
+  if (flag.shape == "PROGRAM") static_cast<void>(status::Hook::locate(text));
   if (flag.name == "--profile") static_cast<void>(profile::load_profile(text));
   return text;
 }

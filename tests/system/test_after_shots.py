@@ -9,6 +9,7 @@ from datetime import date
 
 import numpy as np
 import pytest
+import tifffile
 from binding import package_fixture, script_fixture  # noqa: F401
 from footage import noise, record_array, spoil_frame
 from harness import ROOT
@@ -27,7 +28,7 @@ def shot_site_fixture(site_of):
     )
     site.up()
     site.until_frames(60)
-    site.shoot("--meta", "gas=D2")
+    site.shoot("--meta", "gas=D2", "--meta", "Ip=1.25")
     site.shoot("--meta", "gas=He")
     site.kill(site.cameras[1], "archive")
     site.shoot("--meta", "gas=He", status=3)
@@ -57,6 +58,8 @@ def test_the_catalogue_filters_and_hides_nothing(ringside, site):
         == [1, 2, 3]
     )
     assert where("shot=2:") == where("Gas=he") == [2, 3]
+    assert where("Ip=1.2:1.4") == where("ip=1:") == [1]
+    assert where("Ip=:1.2") == where("gas=1:2") == []
     assert where("verdict=incomplete") == where("verdict=no_recording") == [3]
     assert where("gas=He", "verdict=complete") == where("shot=2") == [2]
     assert where("date=2001") == where("camera=x") == numbers("--older-than", "30d") == []
@@ -87,6 +90,9 @@ def test_every_command_takes_a_shot_s_folder(ringside, site, rs, tmp_path):
         np.testing.assert_array_equal(
             np.load(tmp_path / f"out-{camera}.npy"), rs.open(whole, camera=camera)[:]
         )
+    ringside.run("export", whole, "out.ome.tif")
+    with tifffile.TiffFile(tmp_path / f"out-{first}.ome.tif") as stack:
+        assert stack.is_ome
     assert not ringside.run("export", spoilt, "part.npy", "--json", status=3).json["complete"]
     ringside.run("verify", spoilt, "--report", "spoilt.html", status=3)
     page = (tmp_path / "spoilt.html").read_text()
@@ -103,6 +109,21 @@ def test_every_command_takes_a_shot_s_folder(ringside, site, rs, tmp_path):
 
     spoil_frame(whole / second, rs.open(whole / second)[3])
     assert not ringside.run("verify", whole, "--json", status=3).json["complete"]
+
+
+def test_a_shot_that_no_camera_recorded_keeps_its_note(ringside, site):
+    site.kill(site.cameras[0], "archive")
+    site.shoot(status=3)
+    ringside.run("annotate", site.shots / "shot-0004", "--note", "all down", "--meta", "gas=Ne")
+    [found] = ringside.run("shots", site.shots, "--where", "gas=Ne", "--json").json["shots"]
+    assert (found["shot"], found["notes"], found["complete"]) == (4, ["all down"], False)
+
+
+def test_trim_of_a_shot_gives_the_verdict_of_the_copy(ringside, site, tmp_path):
+    words = ("trim", site.shots / "shot-0003", "part", "--range", "0:5", "--json")
+    said = ringside.run(*words, status=3).json
+    assert tmp_path / said["folder"] == tmp_path / "part"
+    assert sorted(each["frames"] for each in said["recordings"]) == [0, 5]
 
 
 def test_trim_keeps_ids_times_and_readings_and_leaves_the_original(ringside, site, rs, tmp_path):

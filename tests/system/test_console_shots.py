@@ -124,6 +124,18 @@ def test_two_shots_are_compared_on_one_clock_and_measured_afterwards(desktop):
     assert console.process.wait(timeout=30).stderr == ""
 
 
+def test_a_shot_that_is_opened_from_outside_is_the_one_that_takes_a_note(desktop):
+    elsewhere = desktop.folder / "campaign"
+    for name in ("shot-0001", "shot-0002"):
+        record(desktop, elsewhere / name)
+    console = desktop.console(elsewhere / "shot-0001")
+    console.see("Shot 0001: complete")
+    console.see("2 shots")
+    type_in(desktop, console, "New note", "the older one")
+    assert "the older one" in console.see_row("Recordings", "shot-0001.*the older")
+    assert not (elsewhere / "shot-0002/annotations.jsonl").exists()
+
+
 def shown_picture(desktop, console):
     """The frame as the screen has it, without the view's near-black surround."""
     x, y, width, height = console.see("Picture: REVIEW").extents()

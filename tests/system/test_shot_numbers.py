@@ -277,3 +277,38 @@ def test_python_takes_shots_and_follows_runs(ringside, ring, site_of, rs, tmp_pa
     ringside.start("grab", "--ring", ring, "--size", "8x8", "--frames", 5, "--min-consumers", 1)
     second = next(runs)
     assert ([frame.id for frame in second], second.missed_runs) == ([0, 1, 2, 3, 4], 1)
+
+
+@pytest.mark.parametrize("rearm", [False, True])
+def test_a_second_trigger_inside_a_shot_is_noted_with_its_metadata(site_of, rs, rearm):
+    site = site_of(SMALL, SMALL, rearm=rearm, pre="50ms", post="1h")
+    site.up()
+    if not rearm:
+        site.run("arm")
+    site.run("trigger", "--shot", 7, "--meta", "gas=D2")
+    site.until_frames(20)
+    late = site.run("trigger", "--shot", 7, "--meta", "Ip=1.3", "--source", "interlock")
+    assert "does not move its time zero" in late.stderr
+    site.until_frames(20)
+    site.run("disarm")
+    site.run("wait", "--shot", 7)
+    assert names_in(site.shots) == ["shot-0007"]
+    for camera in site.cameras:
+        recording = rs.open(site.shots / "shot-0007" / camera)
+        assert [each.source for each in recording.triggers] == ["command", "interlock"]
+        assert recording.metadata == {"gas": "D2", "Ip": "1.3"}
+
+
+def test_news_for_a_shot_that_is_written_starts_a_second_take(ringside, site_of, rs):
+    site = site_of(SMALL, SMALL, rearm=True, **WINDOW)
+    site.up()
+    site.until_frames(40)
+    moment = ("--shot", 7, "--at", time.time_ns())
+    site.shoot(*moment)
+    site.shoot(*moment)
+    site.run("trigger", *moment, "--meta", "gas=Ar")
+    eventually(lambda: (site.shots / "shot-0007-2").exists())
+    assert site.run("wait").json["complete"]
+    assert names_in(site.shots) == ["shot-0007", "shot-0007-2"]
+    for camera in site.cameras:
+        assert rs.open(site.shots / "shot-0007-2" / camera).metadata == {"gas": "Ar"}

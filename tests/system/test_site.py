@@ -112,11 +112,12 @@ def test_a_source_that_fails_is_named_and_the_rest_run(ringside, site_of):
         ('[shots]\npre = "1s"\n' + CAMERA, 1, "folder"),
         ('[shots]\nfolder = "s"\nrearm = true\n' + CAMERA, 1, "post"),
         ('[shots]\nfolder = "s"\npre = "9s"\n' + CAMERA + "slots = 50\n", 7, "992"),
+        ('[shots]\nfolder = "s"\non_done = "no-hook"\n' + CAMERA, 3, "not a program"),
         ('[shots]\nfolder = "s"\n', 1, "no cameras"),
         ('[shots]\nfolder = "s"\ntrigger = "limit"\n' + CAMERA, 3, "no camera has regions"),
         ("".join(f"[camera.c{n}]\n" for n in range(65)), 65, "keep to 64"),
     ],
-    ids=range(21),
+    ids=range(22),
 )
 def test_a_wrong_site_file_is_one_sentence_with_its_line(ringside, tmp_path, text, line, words):
     (tmp_path / "site.toml").write_text(text)
@@ -247,6 +248,38 @@ def test_doctor_judges_all_cameras_on_one_disk(site_of):
     greedy = site_of(SMALL, {"size": "4000x4000", "rate": 9000}, name="greedy", post="1h")
     failed = [c["name"] for c in greedy.run("doctor", status=3).json["checks"] if not c["ok"]]
     assert f"{greedy.cameras[1]}: disk space" in failed
+
+
+@pytest.mark.parametrize("job", ["grab", "archive"])
+def test_doctor_gives_no_go_to_a_site_that_lacks_a_process(site_of, job):
+    site = site_of(SMALL, SMALL, **REARMING)
+    site.up()
+    assert site.run("doctor").json["go"]
+    site.kill(site.cameras[1], job)
+    failed = {c["name"] for c in site.run("doctor", status=3).json["checks"] if not c["ok"]}
+    assert failed == {f"{site.cameras[1]}: processes"}
+
+
+def test_a_hook_beside_the_file_needs_only_its_name(site_of):
+    site = site_of(SMALL, on_done="hook.sh", **REARMING)
+    hook = site.file.with_name("hook.sh")
+    hook.write_text('#!/bin/sh\ntouch "$1.hooked"\n')
+    hook.chmod(0o755)
+    site.up()
+    site.shoot()
+    eventually((site.shots / "shot-0001" / f"{site.cameras[0]}.hooked").exists)
+
+
+@pytest.mark.parametrize(
+    ("after", "line"), [("rearm = true", 'trigger = "alarm"'), ("rate = 200", 'regions = "r.toml"')]
+)
+def test_a_trigger_or_regions_added_to_a_running_site_are_never_ok(site_of, after, line):
+    site = site_of(SMALL, **REARMING)
+    site.up()
+    write_regions(site.file.with_name("r.toml"), {"name": "a", "rect": [0, 0, 9, 9]})
+    site.file.write_text(site.file.read_text().replace(after, f"{after}\n{line}"))
+    assert site.troubles() == {(site.cameras[0], "missing")}
+    assert "`down`" in str(site.up(status=1))
 
 
 def test_an_edited_window_or_a_dead_armed_archiver_is_never_ok(ringside, site_of):

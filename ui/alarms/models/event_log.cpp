@@ -157,6 +157,7 @@ std::vector<const EventLog::Entry*> EventLog::alarms() const {
   for (auto entry = entries_.rbegin(); entry != entries_.rend(); ++entry) {
     if (entry->unacknowledged) waiting.push_back(&*entry);
   }
+  std::ranges::stable_sort(waiting, {}, &Entry::when);
   return waiting;
 }
 

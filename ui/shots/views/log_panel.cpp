@@ -9,6 +9,7 @@
 #include <QScrollBar>
 #include <QToolButton>
 
+#include "core/recording/numbered.hpp"
 #include "ui/review/models/review.hpp"
 #include "ui/shared/views/file_choice.hpp"
 #include "ui/shared/views/parts.hpp"
@@ -44,7 +45,6 @@ class LogPanel : public QWidget {
     describe(folder_, "Browsed folder",
              "Whose shots are listed. It never changes where the next shot goes.");
     describe(note_, "New note", "Press Enter to add it to the selected shot");
-    note_->setPlaceholderText("Add a note to this shot");
     message_->hide();
     lay_out(commands);
 
@@ -74,6 +74,7 @@ class LogPanel : public QWidget {
     // A note belongs to the shot that was on show when it was begun, whatever has come since.
     connect(note_, &QLineEdit::textEdited, this, &LogPanel::hold_chosen);
     connect(&review, &Review::changed, this, &LogPanel::refresh);
+    connect(&session, &Session::review_asked, this, &LogPanel::select);
     connect(&review, &Review::added, this, [this] { say({}); });
     connect(&review, &Review::refused, this,
             [this](const QString& sentence) { say(sentence, Tone::warning); });
@@ -138,6 +139,18 @@ class LogPanel : public QWidget {
     if (const auto row = table_->chosen_row()) table_->setCurrentIndex(log_.index(*row, 0));
   }
 
+  /// So that notes and buttons act on the shot that was opened from outside the log.
+  void select(const QString& path) {
+    QFileInfo shot(QDir::cleanPath(path));
+    if (!shot.isDir()) return;
+    if (recording::Numbered::parse(path_from(shot.dir().dirName()), "shot"))
+      shot = QFileInfo(shot.path());
+    if (shot.dir() != QDir(log_.source().folder())) browse(shot.path());
+    search_->clear();
+    selected_ = QDir(log_.source().folder()).filePath(shot.fileName());
+    keep_place();
+  }
+
   void keep_place() {
     const std::optional<int> row = selected_.isEmpty() ? std::nullopt : log_.row_of(selected_);
     if (row) table_->setCurrentIndex(log_.index(*row, 0));
@@ -171,6 +184,7 @@ class LogPanel : public QWidget {
     const TableModel::Cell state = log_.state();
     state_->show_text(state.text, state.tone);
     details_->show_shot(shot);
+    note_->setPlaceholderText(shot ? "Add a note to " + shot->title : QString());
     play_->setEnabled(shot != nullptr);
     compare_->setEnabled(shot && review_.front() != nullptr);
     export_->setEnabled(changeable);
