@@ -149,7 +149,7 @@ def test_trim_keeps_ids_times_and_readings_and_leaves_the_original(ringside, sit
         assert short.units == long.units and short.shot == 1
         for name, values in long.readings.items():
             np.testing.assert_array_equal(short.readings[name], values[kept])
-        assert short.metadata == {"gas": "D2", "trimmed_from": str(original / camera)}
+        assert short.metadata == {"gas": "D2", "Ip": "1.25", "trimmed_from": str(original / camera)}
     ringside.run("trim", site.shots / "shot-0003", "spoilt", "--range", "0:5", status=3)
     assert not rs.open_shot(tmp_path / "spoilt").complete
     assert "never touched" in ringside.refuses("trim", original, original / "inner")
