@@ -94,7 +94,8 @@ class UsbCamera final : public AravisCamera {
   /// must not have the real-time priority of the thread that would give it more.
   static void on_stream(void* data, ArvStreamCallbackType type, ArvBuffer* /*buffer*/) {
     const auto& self = *static_cast<UsbCamera*>(data);
-    if (type != ARV_STREAM_CALLBACK_TYPE_INIT) return;
+    // Later versions do not spin, and make the stream only when this has returned.
+    if (type != ARV_STREAM_CALLBACK_TYPE_INIT || !aravis_spins()) return;
     const sched_param normal{};
     if (self.may_spin_) ::pthread_setschedparam(::pthread_self(), SCHED_OTHER, &normal);
     self.gate_.wait(false);
