@@ -13,9 +13,10 @@ def environment(folder):
 
 def turns_since(console, since):
     lines = [line.split() for line in console.stderr.splitlines() if line.startswith("busy:")]
-    turns = [(float(wall), float(used)) for _, at, wall, used in lines if float(at) > since]
+    turns = [(float(wall), float(queued)) for _, at, wall, queued in lines if float(at) > since]
     return (
         f"longest turn {1e3 * max((wall for wall, _ in turns), default=0):.1f} ms, "
-        f"most CPU in one {1e3 * max((used for _, used in turns), default=0):.1f} ms; "
+        f"or {1e3 * max((wall - queued for wall, queued in turns), default=0):.1f} ms "
+        "without its wait for a core; "
         f"{sum(wall > 0.016 for wall, _ in turns)} over 16 ms"
     )
