@@ -31,6 +31,16 @@ TEST(EventLog, AFaultThatGoesOnIsOneAlarmUntilAcknowledgedAndThenANewOne) {
   EXPECT_EQ(log.alarms().size(), 1);
 }
 
+TEST(EventLog, AlarmsAreInTheOrderInWhichTheyHappened) {
+  QStringList acknowledged;
+  EventLog log(acknowledged);
+  Notice earlier = alarm_notice("corrupt", "heard of last");
+  earlier.time -= std::chrono::seconds(5);
+  log.add(alarm_notice("missed", "heard of first"));
+  log.add(earlier);
+  EXPECT_EQ(log.alarms().front()->notice.text, "heard of last");
+}
+
 TEST(EventLog, AFloodOfEventsNeverPushesOutAnAlarm) {
   QStringList acknowledged;
   EventLog log(acknowledged);

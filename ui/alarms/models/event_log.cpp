@@ -67,6 +67,7 @@ void EventLog::add(Notice notice) {
     entries_.push_front({.notice = notice,
                          .when = QDateTime::currentDateTimeUtc().addMSecs(-ago.count()),
                          .unacknowledged = alarm && !was_acknowledged(notice),
+                         .first = notice.time,
                          .last = notice.time});
     endInsertRows();
   }
@@ -157,7 +158,7 @@ std::vector<const EventLog::Entry*> EventLog::alarms() const {
   for (auto entry = entries_.rbegin(); entry != entries_.rend(); ++entry) {
     if (entry->unacknowledged) waiting.push_back(&*entry);
   }
-  std::ranges::stable_sort(waiting, {}, &Entry::when);
+  std::ranges::stable_sort(waiting, {}, &Entry::first);
   return waiting;
 }
 
