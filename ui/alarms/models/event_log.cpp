@@ -67,7 +67,6 @@ void EventLog::add(Notice notice) {
     entries_.push_front({.notice = notice,
                          .when = QDateTime::currentDateTimeUtc().addMSecs(-ago.count()),
                          .unacknowledged = alarm && !was_acknowledged(notice),
-                         .first = notice.time,
                          .last = notice.time});
     endInsertRows();
   }
@@ -158,7 +157,7 @@ std::vector<const EventLog::Entry*> EventLog::alarms() const {
   for (auto entry = entries_.rbegin(); entry != entries_.rend(); ++entry) {
     if (entry->unacknowledged) waiting.push_back(&*entry);
   }
-  std::ranges::stable_sort(waiting, {}, &Entry::first);
+  std::ranges::stable_sort(waiting, {}, [](const Entry* each) { return each->notice.time; });
   return waiting;
 }
 

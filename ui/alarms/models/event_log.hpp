@@ -23,7 +23,6 @@ class EventLog : public TableModel {
     QDateTime when;
     int times = 1;  ///< A fault that goes on is one entry, with its latest text.
     bool unacknowledged = false;
-    Clock::time_point first{};
     Clock::time_point last{};
 
     /// "14:02:11   east: the grabber died".

@@ -35,9 +35,8 @@ class Camera : public QObject {
   /// The sync that checks the frames or, once that runs, the one that measures the regions.
   [[nodiscard]] CommandLine sync_command() const;
   [[nodiscard]] bool has_sync() const;
-  [[nodiscard]] bool lacks_measurer() const {
-    return !settings.regions.isEmpty() && !ring_.measured && !measurer_starting_;
-  }
+  /// Sync runs, and whatever regions there are have their measurer.
+  [[nodiscard]] bool has_every_sync() const { return has_sync() && !lacks_measurer(); }
   /// The run was started here with other choices than today's.
   [[nodiscard]] bool needs_restart() const {
     return ring_.live && started_with_ && started_with_ != choices();
@@ -56,6 +55,9 @@ class Camera : public QObject {
   /// It runs beside a sync that has no regions, whose checks a restart would interrupt.
   static constexpr const char* own_measurer = "regions";
 
+  [[nodiscard]] bool lacks_measurer() const {
+    return !settings.regions.isEmpty() && !ring_.measured && !measurer_starting_;
+  }
   [[nodiscard]] CommandLine measurer_command() const;
   [[nodiscard]] std::optional<QString> choices() const;
   void read_regions();

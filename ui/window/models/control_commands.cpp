@@ -109,7 +109,7 @@ std::vector<CommandLine> Controls::end_commands() const {
   QStringList armed;
   for (const RingStatus* ring : in_shot()) {
     if (!ring->archive) continue;
-    if (ring->archive->state == status::ArchiveState::armed) armed << ring->name;
+    if (ring->is_armed()) armed << ring->name;
     if (ring->archive->state == status::ArchiveState::recording)
       lines.push_back(on_rings("stop", {ring->name}).flag("--consumer", ring->archive->name));
   }

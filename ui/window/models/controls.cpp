@@ -82,8 +82,7 @@ QString Controls::obstacle(Action action) const {
                  : "";
     case Action::start_sync:
       if (!ring.live) return "Start the source first.";
-      return cameras_.front().has_sync() && !cameras_.front().lacks_measurer() ? "Sync is running."
-                                                                               : "";
+      return cameras_.front().has_every_sync() ? "Sync is running." : "";
     case Action::trigger:
       return std::ranges::any_of(in_shot(), &RingStatus::is_armed) ? "" : "Arm first.";
     case Action::stop_recording:
@@ -338,8 +337,7 @@ void Controls::check() {
 void Controls::follow_ring() {
   follow_starts();
   const RingStatus& ring = rings_.front();
-  if (cameras_.front().has_sync() && !cameras_.front().lacks_measurer())
-    under_way_.erase(Action::start_sync);
+  if (cameras_.front().has_every_sync()) under_way_.erase(Action::start_sync);
 
   std::vector<ring::ParticipantId> archivers;
   for (const RingStatus* each : in_shot()) {
