@@ -75,7 +75,7 @@ function(ringside_library name folder)
   target_link_libraries(ringside_${name} ${ARGN})
 endfunction()
 
-# For targets that no frame passes through, which compile a third faster so.
+# For targets off the path from the grabber to sync and the disk. They compile a third faster so.
 function(ringside_optimise_lightly)
   foreach(target IN LISTS ARGN)
     if(TARGET ${target} AND NOT RINGSIDE_SANITIZE)
