@@ -100,6 +100,7 @@ def test_a_trip_on_one_camera_fires_all_at_that_frame(ringside, site_of, rs, rea
 def test_two_cameras_fired_apart_by_a_moment_make_one_shot(site_of, rs):
     site = site_of(SMALL, SMALL, SMALL, rearm=True, pre="50ms", post="300ms")
     site.up()
+    site.until_frames(20)  # A trigger is dated 30 ms back, and that must be inside the run.
     held = [site.pids[ring, "archive"] for ring in site.cameras]
     for pid in held:
         os.kill(pid, signal.SIGSTOP)
