@@ -65,12 +65,13 @@ class ReadingTables {
 class OwnTable {
  public:
   OwnTable(const ring::Observer& ring, ring::ParticipantId owner, const ReadingSet& set)
-      : table_(ring::Table::claim(ring, owner, set.to_json(), set.readings.size())) {}
+      : table_(ring::Table::claim(ring, owner, set.to_json(), set.readings.size())),
+        owner_(owner) {}
   OwnTable(const OwnTable&) = delete;
   OwnTable& operator=(const OwnTable&) = delete;
   ~OwnTable() {
     // A forked child leaves its parent's alone.
-    if (::getpid() == pid_) table_.close();
+    if (::getpid() == pid_) table_.close(owner_);
   }
 
   [[nodiscard]] const ring::Table* operator->() const noexcept { return &table_; }
@@ -78,6 +79,7 @@ class OwnTable {
 
  private:
   ring::Table table_;
+  ring::ParticipantId owner_;
   pid_t pid_ = ::getpid();
 };
 

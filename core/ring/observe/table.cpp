@@ -241,8 +241,10 @@ void Table::pass(std::uint64_t sequence) const noexcept {
   header().passed.store(sequence, std::memory_order_release);  // [pass]
 }
 
-void Table::close() const noexcept {
-  header().owner.store(0, std::memory_order_release);  // [owner]
+void Table::close(ParticipantId owner) const noexcept {
+  std::uint64_t own = owner_word(owner);
+  header().owner.compare_exchange_strong(own, 0, std::memory_order_release,
+                                         std::memory_order_relaxed);  // [owner]
 }
 
 }  // namespace ringside::ring

@@ -60,7 +60,8 @@ class Table {
   void append(const RowKey& key, std::span<const double> values) const noexcept;
   /// Says that no row will come for any block before `sequence`.
   void pass(std::uint64_t sequence) const noexcept;
-  void close() const noexcept;
+  /// Does nothing if another has taken the table over since.
+  void close(ParticipantId owner) const noexcept;
 
  private:
   Table(Observer ring, std::uint64_t offset, std::uint64_t rows, std::uint64_t columns,
