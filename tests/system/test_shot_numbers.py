@@ -300,6 +300,23 @@ def test_a_second_trigger_inside_a_shot_is_noted_with_its_metadata(site_of, rs, 
         assert recording.metadata == {"gas": "D2", "Ip": "1.3"}
 
 
+def test_later_triggers_with_too_many_keys_leave_a_note_and_still_correct_the_others(
+    ringside, ring, rs
+):
+    start_camera(ringside, ring)
+    arm(ringside, ring, "--post", "1h")
+    rs.trigger(ring)
+    for first in (100, 200, 300):
+        rs.trigger(ring, metadata={f"k{key}": "old" for key in range(first, first + 100)})
+    rs.trigger(ring, metadata={"k100": "new"})
+    let_pass(ringside, ring, 20)
+    ringside.run("disarm", "--ring", ring)
+    (shot,) = ringside.run("shots", "shots", "--json").json["shots"]
+    assert len(shot["metadata"]) == 256 and shot["metadata"]["k100"] == "new"
+    (note,) = shot["notes"]
+    assert '"k356" on are left out' in note
+
+
 def test_news_for_a_shot_that_is_written_starts_a_second_take(ringside, site_of, rs):
     site = site_of(SMALL, SMALL, rearm=True, **WINDOW)
     site.up()
