@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "app/cli/common_flags.hpp"
@@ -31,8 +32,15 @@ class WaitCommand : public Command {
     const bool complete = recording::is_complete(parts);
     std::uint64_t triggers_lost = 0;
     for (const shot::ShotPart& part : parts) {
-      invocation.result()["recordings"].push_back(recording::part_json(part));
+      const std::uint64_t unmeasured = readings_missing(part);
+      auto& entry = invocation.result()["recordings"].emplace_back(recording::part_json(part));
+      entry["readings_missing"] = unmeasured;
       invocation.say(fmt::format("{}: {}", part.folder.string(), part.verdict.describe()));
+      if (unmeasured != 0) {
+        invocation.warn(fmt::format(
+            "{} lacks readings for {}: `ringside measure` makes a regions file's from the frames",
+            part.folder.string(), counted(unmeasured, "frame")));
+      }
       triggers_lost += part.triggers_lost;
     }
     if (parts.size() > 1) invocation.say(recording::describe_shot(parts));
@@ -47,6 +55,17 @@ class WaitCommand : public Command {
   }
 
  private:
+  /// A sync that was dead throughout left the archiver nothing to count, but the site expects it.
+  [[nodiscard]] std::uint64_t readings_missing(const shot::ShotPart& part) const {
+    const auto is_measured = [&part](const site::Camera& camera) {
+      return camera.name == part.ring && camera.sync && camera.sync->find("--regions") != nullptr;
+    };
+    const bool has_none = part.verdict.end && part.readings.bytes == 0;
+    return has_none && site_ && std::ranges::any_of(site_->cameras, is_measured)
+               ? part.verdict.frames
+               : part.readings.missing;
+  }
+
   std::vector<std::string> rings_;
   std::optional<std::filesystem::path> out_;
   std::optional<site::Site> site_;

@@ -55,7 +55,10 @@ struct EventBody {
   std::uint64_t sequence;
   std::uint64_t count;
   std::int64_t host_ns;
-  std::array<std::uint8_t, 80> spare;
+  // Only of the end.
+  std::uint64_t readings_missing;
+  std::uint64_t readings_bytes;
+  std::array<std::uint8_t, 64> spare;
 };
 
 using TextBody = std::array<char, 104>;

@@ -126,7 +126,8 @@ class IndexReader::Surveyor {
                      .reason = std::move(text),
                      .outcome = event.sequence < static_cast<std::uint64_t>(Outcome::open)
                                     ? static_cast<Outcome>(event.sequence)
-                                    : Outcome::unstated};
+                                    : Outcome::unstated,
+                     .readings = {event.readings_missing, event.readings_bytes}};
     }
   }
 

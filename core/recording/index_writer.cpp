@@ -149,16 +149,20 @@ Verdict IndexWriter::finish(EndRecord end) {
   commit(backlog_);  // Holds something only if the recording never began.
   destination_.check_files(SIZE_MAX);
   if (const auto error = destination_.error()) {
-    end = {.end = End::failed, .reason = *error, .outcome = Outcome::write_failed};
+    end = {.end = End::failed,
+           .reason = *error,
+           .outcome = Outcome::write_failed,
+           .readings = end.readings};
   }
   if (unwritten_ != 0) {
     deferred_.push_back(format::event_record(
         format::Type::gap, static_cast<std::uint8_t>(GapCause::write_failed), {0, unwritten_}));
   }
   format::append_text(deferred_, end.reason);
-  deferred_.push_back(format::event_record(format::Type::end, static_cast<std::uint8_t>(end.end),
-                                           {static_cast<std::uint64_t>(end.outcome), corrupt_,
-                                            Clock::now().time_since_epoch().count()}));
+  deferred_.push_back(format::event_record(
+      format::Type::end, static_cast<std::uint8_t>(end.end),
+      {static_cast<std::uint64_t>(end.outcome), corrupt_, Clock::now().time_since_epoch().count(),
+       end.readings.missing, end.readings.bytes}));
   if (end.cut_short) deferred_.back().marks = format::mark::cut_short;
   const bool ended = append(deferred_) == deferred_.size();
   // Gives back what was reserved and not used.

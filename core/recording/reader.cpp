@@ -262,6 +262,13 @@ const std::filesystem::path& Reader::folder() const noexcept { return state_->fo
 const Manifest& Reader::manifest() const noexcept { return state_->manifest; }
 const TimeBase& Reader::time_base() const noexcept { return state_->time_base; }
 const Verdict& Reader::verdict() const noexcept { return state_->verdict; }
+
+ReadingsTally Reader::readings_tally() const noexcept {
+  const std::optional<EndRecord>& end = state_->survey.end;
+  if (!end) return {};
+  return {std::min(end->readings.missing, state_->count), end->readings.bytes};
+}
+
 std::uint64_t Reader::frame_count() const noexcept { return state_->count; }
 const std::vector<GapRecord>& Reader::gaps() const noexcept { return state_->survey.gaps; }
 

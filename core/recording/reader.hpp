@@ -38,6 +38,8 @@ class Reader {
   [[nodiscard]] const TimeBase& time_base() const noexcept;
   /// From the index and the files' sizes. Only `verify` finds bytes that changed on the disk.
   [[nodiscard]] const Verdict& verdict() const noexcept;
+  /// Zeros if it has no end, or is from before readings.
+  [[nodiscard]] ReadingsTally readings_tally() const noexcept;
   /// The size of the index and the segments.
   [[nodiscard]] std::uint64_t disk_bytes() const noexcept;
 

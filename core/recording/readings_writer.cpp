@@ -75,7 +75,7 @@ void ReadingsFile::append(std::span<const std::byte> bytes) {
   error_ =
       file_ ? destination_.disk().write_all(Disk::File::readings, file_.get(), bytes, size_).error
             : errno;
-  size_ += bytes.size();
+  if (error_ == 0) size_ += bytes.size();
 }
 
 void ReadingsFile::sync() {

@@ -44,6 +44,8 @@ class ReadingsFile {
 
   void append(std::span<const std::byte> bytes);
   void sync();
+  /// Of what was appended whole.
+  [[nodiscard]] std::uint64_t size() const noexcept { return size_; }
   /// An errno value.
   [[nodiscard]] int error() const noexcept { return error_; }
 

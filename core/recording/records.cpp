@@ -86,6 +86,7 @@ std::string Verdict::describe() const {
   if (missing != 0) parts.push_back(format_count(missing) + " lost");
   if (corrupt != 0) parts.push_back(format_count(corrupt) + " corrupt");
   if (damaged_records != 0) parts.emplace_back("index damaged");
+  if (readings_damaged) parts.emplace_back("readings.bin damaged or gone");
   if (!end && !being_written) parts.emplace_back("cut off");
   if (end == End::producer_lost) parts.emplace_back("the grabber died");
   if (end == End::failed && reason.empty()) parts.emplace_back("the source failed");

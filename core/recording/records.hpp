@@ -97,6 +97,12 @@ struct MessageRecord {
   std::string text{};  ///< "kind: sentence".
 };
 
+/// What a recording's writer knew of its readings when it ended.
+struct ReadingsTally {
+  std::uint64_t missing = 0;  ///< Frames that the measurer with most such left out.
+  std::uint64_t bytes = 0;    ///< Of readings.bin.
+};
+
 struct EndRecord {
   End end = End::finished;
   bool cut_short = false;     ///< It ended in good order, but for want of disk space.
@@ -104,6 +110,7 @@ struct EndRecord {
   Clock::time_point time{};
   std::string reason{};  ///< For people; empty when there is nothing to explain.
   Outcome outcome = Outcome::unstated;
+  ReadingsTally readings{};
 };
 
 /// Where the frames' shot times come from.
@@ -133,12 +140,13 @@ struct Verdict {
   bool cut_short = false;
   std::string reason{};  ///< The end record's.
   Outcome stated = Outcome::unstated;
+  bool readings_damaged = false;  ///< Only `verify` looks.
 
   [[nodiscard]] static Verdict of_no_recording(std::string why);
 
   [[nodiscard]] bool complete() const noexcept {
     return (end == End::finished || end == End::stopped) && !cut_short && missing == 0 &&
-           corrupt == 0 && damaged_records == 0;
+           corrupt == 0 && damaged_records == 0 && !readings_damaged;
   }
   /// Whole exactly if it is `complete`.
   [[nodiscard]] Outcome outcome() const noexcept;

@@ -39,6 +39,7 @@ struct ShotPart {
   std::optional<std::uint64_t> shot{};
   Verdict verdict{};
   std::uint64_t triggers_lost = 0;  ///< By its archiver, as far as a ring still tells.
+  ReadingsTally readings{};
 
   [[nodiscard]] static ShotPart absent(const std::filesystem::path& folder);
 };

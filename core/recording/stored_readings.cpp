@@ -14,7 +14,8 @@ namespace ringside::recording {
 using format::PartType;
 
 StoredReadings::StoredReadings(const Reader& reader)
-    : file_(open_stored(reader.folder() / format::readings_name)) {
+    : file_(open_stored(reader.folder() / format::readings_name)),
+      bytes_written_(reader.readings_tally().bytes) {
   if (!file_ && errno != ENOENT) throw unreadable(reader.folder() / format::readings_name, errno);
   std::map<std::string, std::size_t> known;
   format::PartHeader header{};
@@ -37,6 +38,15 @@ std::vector<std::uint64_t> StoredReadings::content_of(const Part& part) const {
                      checksum(bytes) == part.header.content_crc;
   if (!whole) words.clear();
   return words;
+}
+
+bool StoredReadings::is_intact() const {
+  std::uint64_t checked = 0;
+  for (const Part& part : parts_) {
+    if (checked >= bytes_written_ || content_of(part).empty()) break;
+    checked = part.offset + part.header.size;
+  }
+  return checked >= bytes_written_;
 }
 
 void StoredReadings::add_set(const Part& part, std::map<std::string, std::size_t>& known) {

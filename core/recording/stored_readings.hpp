@@ -31,6 +31,9 @@ class StoredReadings {
   [[nodiscard]] const std::map<std::uint32_t, Set>& sets() const noexcept { return sets_; }
   [[nodiscard]] bool has_tags() const noexcept { return has_tags_; }
 
+  /// False if any of what was written has since been lost or changed. Reads the whole file.
+  [[nodiscard]] bool is_intact() const;
+
   // Each takes frames in their order, and is fastest with thousands at a time.
   /// A row of `columns()` for each frame, with NaN for what is missing.
   [[nodiscard]] std::vector<double> values(std::span<const FrameRecord> frames) const;
@@ -55,6 +58,7 @@ class StoredReadings {
              const TakeWords& take) const;
 
   os::FileDescriptor file_;
+  std::uint64_t bytes_written_;
   std::vector<ReadingInfo> columns_;
   std::map<std::uint32_t, Set> sets_;
   std::vector<Part> parts_;

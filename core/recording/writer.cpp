@@ -58,6 +58,7 @@ class Writer::Pipeline {
     const auto place = room(forever).first(size);
     if (place.data() != frame.pixels.data()) std::memmove(place.data(), frame.pixels.data(), size);
     follow_camera_clock(frame.stamp);
+    ++frames_added_;
 
     format::Record& record = records().emplace_back();
     record.type = format::Type::frame;
@@ -95,6 +96,8 @@ class Writer::Pipeline {
 
   Verdict finish(EndRecord end) {
     drain();
+    end.readings.bytes = readings_file_.size();
+    if (readings_error() != 0) end.readings.missing = frames_added_;
     return index_.finish(std::move(end));
   }
 
@@ -212,6 +215,7 @@ class Writer::Pipeline {
   std::size_t spare_buffers_;
   Chunk filling_;
   PendingReadings readings_;
+  std::uint64_t frames_added_ = 0;
   Clock::time_point begun_;
   bool steady_camera_clock_ = true;
   Duration last_camera_time_ = Duration::min();

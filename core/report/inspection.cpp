@@ -217,6 +217,7 @@ Inspection inspect(const recording::Reader& reader, const InspectOptions& option
   }
   Inspection inspection = inspector.finish();
   inspection.readings = recording::ReadingsSummary::of(reader, options.slices);
+  inspection.verdict.readings_damaged = !recording::StoredReadings(reader).is_intact();
   return inspection;
 }
 

@@ -9,6 +9,7 @@ from harness import eventually
 from links import LINKS, Link
 from measuring import assert_readings, numpy_readings, write_regions
 from shooting import arm, start_camera
+from sites import SMALL, site_fixture  # noqa: F401
 
 PATCH = {"name": "patch", "rect": [3, 2, 9, 7]}
 
@@ -102,6 +103,9 @@ def test_a_dead_or_stuck_measurer_costs_no_frame_and_reads_as_missing(ringside, 
     values = stored.readings["patch.mean"]
     measured = len(values) - result["readings_missing"]
     assert result["complete"] and 0 < measured <= len(values) - 300
+    waited = ringside.run("wait", "--out", "rec", "--json")
+    assert waited.json["recordings"][0]["readings_missing"] == result["readings_missing"]
+    assert "lacks readings" in waited.stderr
     assert np.isnan(values[measured:]).all() and '"sync" are missing' in archiver.stderr
     expected = numpy_readings(stored[:measured], PATCH)["patch.mean"]
     np.testing.assert_allclose(values[:measured], expected)
@@ -155,6 +159,7 @@ def test_a_damaged_file_of_readings_gives_missing_ones_and_no_wrong_one(ringside
     file = ringside.folder / "rec/readings.bin"
     whole = file.read_bytes()
     file.chmod(0o644)
+    assert ringside.run("verify", "rec", "--json").json["complete"]
     for at in np.linspace(0, len(whole) - 1, 12).astype(int):
         for spoilt in (whole[:at], whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1 :]):
             file.write_bytes(spoilt)
@@ -162,3 +167,21 @@ def test_a_damaged_file_of_readings_gives_missing_ones_and_no_wrong_one(ringside
             values = stored.readings.get("patch.mean", true * np.nan)
             assert stored.complete and np.isnan(values).any()
             assert ((values == true) | np.isnan(values)).all()
+            assert ringside.run("verify", "rec", "--json", status=3).json["outcome"] == "damaged"
+    file.unlink()
+    assert "readings.bin" in ringside.run("verify", "rec", "--json", status=3).json["verdict"]
+
+
+def test_wait_says_when_a_site_s_sync_measured_none_of_a_shot(site_of):
+    site = site_of(SMALL | {"regions": "r.toml"}, SMALL, rearm=True, pre="0s", post="100ms")
+    write_regions(site.file.parent / "r.toml", PATCH)
+    site.up()
+
+    def unmeasured():
+        parts = {part["ring"]: part for part in site.shoot()["recordings"]}
+        return [parts[ring]["readings_missing"] / parts[ring]["frames"] for ring in site.cameras]
+
+    eventually(lambda: readings_on(site.ringside, site.cameras[0]))
+    assert unmeasured() == [0, 0]
+    site.kill(site.cameras[0], "sync")
+    assert unmeasured() == [1, 0]
