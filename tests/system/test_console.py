@@ -31,7 +31,9 @@ def test_a_question_outlasts_a_recording_unless_it_was_about_that_one(desktop):
 
     record()
     console.click("End")
-    console.see("Shot 0001 is recording")
+    _, asked_at, _, _ = console.see("Shot 0001 is recording").extents()
+    _, status_at, _, height = console.see("State: RECORDING").extents()
+    assert asked_at >= status_at + height
     end_from_elsewhere()
     assert not console.find("End the recording")
 

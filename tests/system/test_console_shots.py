@@ -10,13 +10,14 @@ import pytest
 from footage import ffmpeg
 from harness import eventually
 from PIL import Image
+from recordings import table
 from spot import HEIGHT, WIDTH, moving_spot, record
 
 
 def shot_times(desktop, recording):
-    table = desktop.folder / f"{recording.name}.csv"
-    desktop.run("export", recording, table)
-    with table.open() as rows:
+    exported = desktop.folder / f"{recording.name}.csv"
+    desktop.run("export", recording, exported)
+    with exported.open() as rows:
         return np.array([float(row["shot_time_s"]) for row in csv.DictReader(rows)])
 
 
@@ -232,3 +233,16 @@ def test_a_shot_whose_pixels_are_found_damaged_is_no_longer_listed_as_complete(d
     else:
         console.click("Report")
     console.see_row("Recordings", "shot-0001 . (damaged|incomplete)")
+
+
+def test_damage_that_a_report_finds_shows_over_the_open_review(desktop):
+    shot = record(desktop, desktop.shots / "shot-0001")
+    with next(shot.glob("pixels-*")).open("r+b") as pixels:
+        pixels.seek(int(table(shot)[-1]["offset"]))
+        pixels.write(b"damage")
+    console = shots_workspace(desktop)
+    console.click_row("Recordings", "shot-0001")
+    console.click("Review")
+    console.see("Shot.0001: complete")
+    console.click("Report")
+    console.see(".*0001: incomplete, .* 1 corrupt")

@@ -75,6 +75,25 @@ QPen pen_of(const Curve& curve) {
   return pen;
 }
 
+/// On a screen of double density it widens its one-pixel pen by drawing again beside it.
+class DenseGraph : public QCPGraph {
+ public:
+  using QCPGraph::QCPGraph;
+
+ protected:
+  void drawLinePlot(QCPPainter* painter, const QVector<QPointF>& lines) const override {
+    QCPGraph::drawLinePlot(painter, lines);
+    const double density = parentPlot()->bufferDevicePixelRatio();
+    if (density < 1.5) return;
+    for (const QPointF step : {QPointF(1 / density, 0), QPointF(0, 1 / density)}) {
+      painter->save();
+      painter->translate(step);
+      QCPGraph::drawLinePlot(painter, lines);
+      painter->restore();
+    }
+  }
+};
+
 void place_line(QCPItemStraightLine* line, bool upright, double at) {
   line->point1->setCoords(upright ? at : 1, upright ? 1 : at);
   line->point2->setCoords(upright ? at : 2, upright ? 2 : at);
@@ -217,7 +236,7 @@ void Chart::style_axes() {
 void Chart::set_graphs() {
   const auto count = static_cast<int>(data_.curves.size());
   while (plot_->graphCount() > count) plot_->removeGraph(plot_->graphCount() - 1);
-  while (plot_->graphCount() < count) plot_->addGraph();
+  while (plot_->graphCount() < count) new DenseGraph(plot_->xAxis, plot_->yAxis);
   for (int index = 0; index < count; ++index) {
     const Curve& curve = data_.curves[static_cast<std::size_t>(index)];
     // The faint curves are the tallest, and go underneath.

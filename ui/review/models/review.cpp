@@ -9,6 +9,7 @@
 #include "core/base/units.hpp"
 #include "core/recording/reader.hpp"
 #include "ui/shared/models/background.hpp"
+#include "ui/shots/models/known_damage.hpp"
 #include "ui/shots/models/shot_summary.hpp"
 
 namespace ringside::ui {
@@ -51,6 +52,10 @@ struct Review::Opened {
   }
 };
 
+Review::Review(Launcher& launcher) : launcher_(launcher) {
+  connect(&known_damage(), &KnownDamage::found, this, &Review::overrule);
+}
+
 void Review::open(const QString& path, bool beside, const std::function<void()>& then) {
   auto opened = std::make_shared<Opened>();
   if (!beside) ++openings_;
@@ -84,7 +89,8 @@ void Review::add(const Opened& opened) {
             [this, &pane, folder = opened.folder] {
               const std::optional<Picture>& picture = pane.screen.preview.picture();
               if (picture && picture->frame->corrupt && verdicts_[&pane].tone == Tone::good)
-                note_damage(folder);
+                known_damage().note(folder,
+                                    "damaged: a frame fails its checksum, and Report tells which");
             });
     connect(&pane.screen.preview, &Preview::failed, this, &Review::refused);
     connect(&pane, &Pane::changed, &pane, follow);
@@ -95,14 +101,12 @@ void Review::add(const Opened& opened) {
   Q_EMIT changed();
 }
 
-void Review::note_damage(const QString& folder) {
-  const QString verdict = "damaged: a frame fails its checksum, and Report tells which";
-  RecordingSummary::note_damage(folder, verdict);
+void Review::overrule(const QString& folder, const QString& verdict) {
   for (const auto& pane : panes_) {
     if (pane->lies_within(folder))
       verdicts_[pane.get()] = {sentence_case(pane->reel->title) + ": " + verdict, Tone::alarm};
   }
-  Q_EMIT found_damaged(folder);
+  Q_EMIT verdict_changed();
 }
 
 void Review::align(Pane& pane) {

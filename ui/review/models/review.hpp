@@ -13,7 +13,7 @@ class Review : public QObject {
  public:
   static constexpr std::size_t most_panes = 16;
 
-  explicit Review(Launcher& launcher) : launcher_(launcher) {}
+  explicit Review(Launcher& launcher);
 
   /// Takes a recording, a shot of several, or any replayable file. `then` is called if it opens.
   void open(const QString& path, bool beside, const std::function<void()>& then = {});
@@ -38,7 +38,7 @@ class Review : public QObject {
   void pane_changed();
   /// The front pane shows another frame.
   void moved();
-  void found_damaged(const QString& folder);
+  void verdict_changed();
   void refused(const QString& sentence);
 
  private:
@@ -46,7 +46,7 @@ class Review : public QObject {
 
   void add(const Opened& opened);
   void remove_if(const std::function<bool(const Pane&)>& leaves);
-  void note_damage(const QString& folder);
+  void overrule(const QString& folder, const QString& verdict);
   void align(Pane& pane);
 
   Launcher& launcher_;

@@ -81,7 +81,7 @@ class ReviewPanel : public QWidget {
     lay_out(close);
     connect(&review, &Review::added, this, &ReviewPanel::add);
     connect(&review, &Review::changed, this, &ReviewPanel::arrange);
-    connect(&review, &Review::found_damaged, this,
+    connect(&review, &Review::verdict_changed, this,
             [this] { verdict_->show_text(review_.verdict().text, review_.verdict().tone); });
   }
   ReviewPanel(const ReviewPanel&) = delete;

@@ -271,10 +271,11 @@ void RingDigest::name_state(const ring::Snapshot& snapshot, status::SourceState 
     status_.show(RingState::stale, Tone::warning,
                  archive ? archiving : "no frame for " + seconds_text(status_.age.value_or(0)));
   } else if (archive) {
-    if (archive->state != status::ArchiveState::armed)
-      parts << QString("%1 s").arg(std::floor(archive->recorded), 0, 'f', 0)
-            << size_text(archive->bytes);
-    status_.show(look_of(archive->state).ring, look_of(archive->state).tone, parts.join(" · "));
+    status_.show(look_of(archive->state).ring, look_of(archive->state).tone, parts.value(0));
+    if (archive->state != status::ArchiveState::armed) {
+      status_.progress = {QString("%1 s").arg(std::floor(archive->recorded), 0, 'f', 0),
+                          size_text(archive->bytes)};
+    }
   } else if (!status_.live) {
     status_.show(snapshot.end == End::stopped ? RingState::stopped : RingState::finished,
                  Tone::quiet, frames_text(status_.published));

@@ -157,6 +157,7 @@ struct RingStatus {
 
   RingState state = RingState::not_running;
   QString detail;
+  QStringList progress;  ///< Of a recording: its length and its size.
   Tone tone = Tone::quiet;
 
   std::optional<StreamInfo> stream;
@@ -193,6 +194,7 @@ struct RingStatus {
     state = new_state;
     tone = new_tone;
     detail = new_detail;
+    progress.clear();
   }
   [[nodiscard]] bool flowing() const { return live && !stale && published != 0; }
   [[nodiscard]] bool watched() const { return flowing() && lagging_measurer.isEmpty(); }

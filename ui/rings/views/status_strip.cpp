@@ -23,6 +23,11 @@ void paint_card(QPainter& painter, const QRect& rect, const QColor& fill) {
   painter.drawRoundedRect(rect, 6, 6);
 }
 
+QString caption_of(QStringList parts) {
+  parts.removeAll("");
+  return parts.join(" · ");
+}
+
 }  // namespace
 
 /// A large value under a small caption. With a tone, the whole card takes its colour.
@@ -207,8 +212,8 @@ void StatusStrip::refresh_state() {
     return;
   }
   if (session_.cameras.shown().size() == 1 || chosen.isEmpty()) {
-    state_->show_value(state_text(ring.state),
-                       ring.detail.isEmpty() ? "State" : sentence_case(ring.detail), ring.tone);
+    const QString caption = caption_of(QStringList{sentence_case(ring.detail)} + ring.progress);
+    state_->show_value(state_text(ring.state), caption.isEmpty() ? "State" : caption, ring.tone);
     return;
   }
   // The chosen camera that is worst off speaks for all.
@@ -227,17 +232,12 @@ void StatusStrip::refresh_state() {
   QStringList parts{QString("%1 of %2 cameras").arg(alike).arg(chosen.size())};
   if (alike == 1 && chosen.size() > 1 && (!worst->archive || worst->tone == Tone::alarm))
     parts = {worst->name};
-  if (worst->archive) {
-    // The count follows the shot's number, so that a narrow tile cuts only the size.
-    const QString count = parts.front();
-    parts = sentence_case(worst->detail).split(" · ");
-    parts.insert(1, count);
-  }
+  // The count follows the shot's number, so that a narrow tile cuts only the size.
+  if (worst->archive) parts = QStringList{sentence_case(worst->detail)} + parts + worst->progress;
   if (const auto armed = std::ranges::count_if(shot, &RingStatus::is_armed);
       armed != 0 && worst->state != RingState::armed && worst->tone >= Tone::warning)
     parts << QString("%1 armed").arg(armed);
-  parts.removeAll("");
-  state_->show_value(state_text(worst->state), parts.join(" · "),
+  state_->show_value(state_text(worst->state), caption_of(parts),
                      worst->archive && alike < chosen.size() && worst->tone == Tone::armed
                          ? Tone::warning
                          : worst->tone);

@@ -27,6 +27,7 @@ class TableModel : public QAbstractTableModel {
     std::optional<Tone> tone{};  ///< Views turn it into a colour and a symbol.
     QString tip{};               ///< Left empty, the text itself, which may have been cut to fit.
     std::optional<int> progress{};  ///< A percentage, which views show as a bar.
+    QString brief{};                ///< Stands in for the text in a narrow column.
   };
   [[nodiscard]] virtual int rows() const = 0;
   [[nodiscard]] virtual Cell cell(int row, int column) const = 0;

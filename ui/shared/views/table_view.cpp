@@ -32,8 +32,9 @@ class CellPainter : public QStyledItemDelegate {
       painter->fillRect(bar, theme().accent);
     }
     const auto alignment = static_cast<Qt::Alignment>(index.data(Qt::TextAlignmentRole).toInt());
-    paint_toned_text(*painter, area, cell.text, cell.tone,
-                     cell.tone ? theme().ink(*cell.tone) : theme().text, alignment);
+    const bool narrow = area.width() < option.fontMetrics.averageCharWidth() * 30;
+    paint_toned_text(*painter, area, narrow && !cell.brief.isEmpty() ? cell.brief : cell.text,
+                     cell.tone, cell.tone ? theme().ink(*cell.tone) : theme().text, alignment);
   }
 
   [[nodiscard]] QSize sizeHint(const QStyleOptionViewItem& option,

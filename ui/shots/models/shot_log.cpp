@@ -157,7 +157,7 @@ TableModel::Cell ShotLog::cell(int row, int column) const {
     case title:
       return {.text = shot.title, .tip = shot.folder};
     case verdict:
-      return {.text = shot.verdict, .tone = shot.tone};
+      return {.text = shot.verdict, .tone = shot.tone, .brief = shot.brief_verdict};
     case time:
       return {.text = shot.time};
     case cameras:

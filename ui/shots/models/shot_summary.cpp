@@ -4,11 +4,10 @@
 #include <QFileInfo>
 #include <QStringList>
 #include <algorithm>
-#include <map>
-#include <mutex>
 
 #include "core/base/units.hpp"
 #include "core/recording/reader.hpp"
+#include "ui/shots/models/known_damage.hpp"
 
 namespace ringside::ui {
 namespace {
@@ -36,23 +35,17 @@ bool awaits_a_camera(const shot::ListedShot& shot) {
          });
 }
 
-/// By folder. Shots are read on many threads.
-struct KnownDamage {
-  std::mutex mutex;
-  std::map<QString, QString> verdicts;
-};
-
-KnownDamage& known_damage() {
-  static KnownDamage known;
-  return known;
+QString in_a_word(const RecordingSummary& summary) {
+  if (summary.tone == Tone::good) return "complete";
+  if (summary.tone == Tone::recording) return "being written";
+  const bool is_empty =
+      std::ranges::all_of(summary.shot.parts, [](const recording::ShotPart& part) {
+        return part.verdict.outcome() == recording::Outcome::no_recording;
+      });
+  return is_empty ? "no recording" : "incomplete";
 }
 
 }  // namespace
-
-void RecordingSummary::note_damage(const QString& folder, const QString& verdict) {
-  const std::scoped_lock lock(known_damage().mutex);
-  known_damage().verdicts[folder] = verdict;
-}
 
 std::shared_ptr<const RecordingSummary> RecordingSummary::read(
     const std::filesystem::path& folder) {
@@ -72,11 +65,12 @@ std::shared_ptr<const RecordingSummary> RecordingSummary::read(
     made.tone = Tone::recording;
     made.verdict = "being written, a camera has yet to begin";
   }
-  if (const std::scoped_lock lock(known_damage().mutex);
-      made.tone == Tone::good && known_damage().verdicts.contains(made.folder)) {
+  if (const auto damage = known_damage().verdict_of(made.folder);
+      damage && made.tone == Tone::good) {
     made.tone = Tone::alarm;
-    made.verdict = known_damage().verdicts[made.folder];
+    made.verdict = *damage;
   }
+  made.brief_verdict = in_a_word(made);
   made.time = qt_text(shot.local_time());
   if (!shot.utc)
     made.made =

@@ -14,6 +14,7 @@ struct RecordingSummary {
   QString folder{};
   QString title{};
   QString verdict{};
+  QString brief_verdict{};
   Tone tone = Tone::quiet;
   QString time{};
   Duration made{};  ///< When its folder last changed: the place in the log of a shot with no time.
@@ -22,8 +23,6 @@ struct RecordingSummary {
   double seconds = 0;
   QString words{};  ///< All that a search looks through, in lower case.
 
-  /// For damage that shows only in the pixels. It overrules the index until the console closes.
-  static void note_damage(const QString& folder, const QString& verdict);
   /// Null if the folder is no shot, or not one yet.
   [[nodiscard]] static std::shared_ptr<const RecordingSummary> read(
       const std::filesystem::path& folder);

@@ -16,6 +16,7 @@
 #include "ui/shared/views/table_view.hpp"
 #include "ui/shared/views/text_line.hpp"
 #include "ui/shared/views/theme.hpp"
+#include "ui/shots/models/known_damage.hpp"
 #include "ui/shots/models/shot_log.hpp"
 #include "ui/shots/views/shot_details.hpp"
 #include "ui/shots/views/shot_dialogs.hpp"
@@ -80,11 +81,9 @@ class LogPanel : public QWidget {
             [this](const QString& sentence) { say(sentence, Tone::warning); });
     connect(&session, &Session::report_written, this,
             [this](const QString& path) { say("The report is in " + path); });
-    const auto read_again = [this](const QString& folder) {
+    connect(&known_damage(), &KnownDamage::found, this, [this](const QString& folder) {
       log_.source().read_again(QFileInfo(folder).fileName());
-    };
-    connect(&session, &Session::found_damaged, this, read_again);
-    connect(&review, &Review::found_damaged, this, read_again);
+    });
     make_action(this, "Search the shots", QKeySequence::Find, [this] {
       search_->setFocus();
       search_->selectAll();

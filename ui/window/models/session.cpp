@@ -8,6 +8,7 @@
 #include "ui/cameras/models/demo.hpp"
 #include "ui/shared/models/background.hpp"
 #include "ui/shared/models/write_file.hpp"
+#include "ui/shots/models/known_damage.hpp"
 
 namespace ringside::ui {
 
@@ -204,10 +205,7 @@ void Session::write_report(const QString& recording) {
     if (!outcome.error.isEmpty()) return;
     log(outcome.status == 0 ? ring::Severity::info : ring::Severity::alarm,
         "verified " + recording + ": " + outcome.result["verdict"].toString());
-    if (outcome.status != 0) {
-      RecordingSummary::note_damage(recording, outcome.result["verdict"].toString());
-      Q_EMIT found_damaged(recording);
-    }
+    if (outcome.status != 0) known_damage().note(recording, outcome.result["verdict"].toString());
     Q_EMIT report_written(recording + ".html");
   });
 }

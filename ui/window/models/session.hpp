@@ -71,7 +71,6 @@ class Session : public QObject {
   void saving_settings();
   /// A recording, a shot of several, or any file that can be replayed.
   void review_asked(const QString& path);
-  void found_damaged(const QString& folder);
   void report_written(const QString& path);
 
  private:

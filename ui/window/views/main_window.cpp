@@ -111,7 +111,7 @@ MainWindow::MainWindow(Session& session)
   column->addWidget(workspaces_, 1);
   column->addWidget(commands_);
   offer_start_all();
-  new QuestionCard(session, *commands_, this);
+  new QuestionCard(session, *commands_, *workspaces_);
   // A field would take a dropped file's URL for its text.
   for (QLineEdit* const field : findChildren<QLineEdit*>()) field->setAcceptDrops(false);
 

@@ -14,10 +14,11 @@
 
 namespace ringside::ui {
 
-QuestionCard::QuestionCard(Session& session, Commands& commands, QWidget* window)
-    : QWidget(window),
+QuestionCard::QuestionCard(Session& session, Commands& commands, const QWidget& room)
+    : QWidget(room.parentWidget()),
       session_(session),
       commands_(commands),
+      room_(room),
       text_(paragraph()),
       answers_(row_of({nullptr})) {
   text_->setFont(scaled_font(1.15, QFont::Medium));
@@ -69,7 +70,7 @@ void QuestionCard::show_question() {
 }
 
 void QuestionCard::place_beside(const QWidget* button) {
-  const QRect room = parentWidget()->rect().adjusted(6, 6, -6, -6);
+  const QRect room = room_.geometry().adjusted(6, 0, -6, 0);
   QRect card = rect();
   card.moveCenter({room.center().x(), room.height() / 3});
   if (button != nullptr && button->window() == parentWidget() && !isAncestorOf(button)) {
