@@ -17,6 +17,19 @@ def archiver_pid(desktop):
     return desktop.consumer_status("main", "archive")["pid"]
 
 
+def test_an_offer_to_disarm_goes_when_the_shot_begins(desktop):
+    grab(desktop)
+    desktop.run("arm", "--out", desktop.shots, "--post", "1h")
+    console = desktop.console()
+    console.see("State: ARMED")
+    console.click("End")
+    console.see("Disarm it")
+    desktop.run("trigger")
+    console.see("State: RECORDING")
+    assert not console.find("Disarm it")
+    end_recording(console)
+
+
 def test_a_question_outlasts_a_recording_unless_it_was_about_that_one(desktop):
     grab(desktop)
     console = desktop.console()

@@ -68,6 +68,8 @@ def test_a_shot_is_found_among_500_then_annotated_trimmed_and_trashed(desktop):
 
     console.click_row("Recordings", "shot-0217")
     console.click("Trash…")
+    _, answer_at, _, height = console.see("Move to the trash").extents()
+    assert answer_at + height < console.see("Trash…").extents()[1]  # Out of a double click's way.
     console.click("Move to the trash")
     console.see("It is now in ")
     console.see("1 of 500 shots")

@@ -77,6 +77,7 @@ def the_demo(desktop, take, scale):
     take("tripped")
     console.see("State: RUNNING")
     console.click("Record")
+    console.see(r"State: RECORDING \(.*2 of 2")
     console.click("End")
     take("question")
     console.click("Keep going")

@@ -354,10 +354,11 @@ void Controls::follow_ring() {
     used_note_.clear();
   if (!archivers.empty()) under_way_.erase(Action::record);
   if ((!archivers.empty() && left_out().isEmpty()) || !ring.live) under_way_.erase(Action::arm);
-  if (std::exchange(archivers_, archivers) != archivers) {
-    restate_question();
-    Q_EMIT recordings_changed();
-  }
+  const bool other_archivers = std::exchange(archivers_, archivers) != archivers;
+  // An offer to disarm must not stand once it would cut a recording short.
+  const bool armed = std::ranges::all_of(in_shot(), &RingStatus::is_armed);
+  if (std::exchange(was_armed_, armed) != armed || other_archivers) restate_question();
+  if (other_archivers) Q_EMIT recordings_changed();
 
   const Checklist::State state = checklist_.state();
   if ((state == Checklist::State::go || state == Checklist::State::no_go) &&

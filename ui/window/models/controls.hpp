@@ -141,6 +141,7 @@ class Controls : public QObject {
   std::set<Action> under_way_;            ///< Begun, but not yet to be seen in the ring.
   std::optional<Question> question_;
   std::vector<ring::ParticipantId> archivers_;
+  bool was_armed_ = false;
   QString front_;
 };
 

@@ -77,13 +77,14 @@ void QuestionCard::place_beside(const QWidget* button) {
     const QWidget* panel = button;
     while (panel->parentWidget() != nullptr && qobject_cast<const QDockWidget*>(panel) == nullptr)
       panel = panel->parentWidget();
-    const bool in_heading = panel->isWindow();
-    if (in_heading) panel = button;
+    const bool is_docked = !panel->isWindow();
+    if (!is_docked) panel = button;
     const QRect beside(panel->mapTo(parentWidget(), QPoint()), panel->size());
     card.moveCenter(button->mapTo(parentWidget(), button->rect().center()));
     card.moveLeft(beside.center().x() < room.center().x() ? beside.right() + 6
                                                           : beside.left() - 6 - card.width());
-    if (in_heading) card.moveTopRight(beside.bottomRight() + QPoint(0, 6));
+    if (!is_docked) card.moveTopRight(beside.bottomRight() + QPoint(0, 6));
+    if (!is_docked && card.bottom() > room.bottom()) card.moveBottom(beside.top() - 6);
   }
   move(std::max(room.left(), std::min(card.left(), room.right() - card.width())),
        std::max(room.top(), std::min(card.top(), room.bottom() - card.height())));
