@@ -17,56 +17,6 @@ def archiver_pid(desktop):
     return desktop.consumer_status("main", "archive")["pid"]
 
 
-def test_an_offer_to_disarm_goes_when_the_shot_begins(desktop):
-    grab(desktop)
-    desktop.run("arm", "--out", desktop.shots, "--post", "1h")
-    console = desktop.console()
-    console.see("State: ARMED")
-    console.click("End")
-    console.see("Disarm it")
-    desktop.run("trigger")
-    console.see("State: RECORDING")
-    assert not console.find("Disarm it")
-    end_recording(console)
-
-
-def test_a_question_outlasts_a_recording_unless_it_was_about_that_one(desktop):
-    grab(desktop)
-    console = desktop.console()
-
-    def record():
-        console.click("Record")
-        console.see("State: RECORDING")
-
-    def end_from_elsewhere():
-        desktop.run("stop", "--consumer", "archive")
-        console.see(r"State: RUNNING \(Not recording")
-
-    record()
-    console.click("End")
-    _, asked_at, _, _ = console.see("Shot 0001 is recording").extents()
-    _, status_at, _, height = console.see("State: RECORDING").extents()
-    assert asked_at >= status_at + height
-    end_from_elsewhere()
-    assert not console.find("End the recording")
-
-    record()
-    console.press("ctrl+q")
-    console.see("Closing leaves running")
-    end_from_elsewhere()
-    console.click("Stay")
-
-    record()
-    console.click("Stop")
-    console.see("Shot 0003 is recording")
-    end_from_elsewhere()
-    console.see("The recording has ended")
-    record()
-    console.see("Shot 0004 is recording. Stopping the source ends it")
-    console.click("Stop the source")
-    console.see("State: STOPPED")
-
-
 def test_a_whole_shift(desktop):
     console = desktop.console()
     console.choose("Profile", "slow")

@@ -168,6 +168,7 @@ def test_it_arms_again_by_itself_and_a_refusal_costs_no_number(desktop, rings):
         console.see("State: ARMED")
         assert not console.field("Post").enabled()
         console.click("Trigger")
+        eventually((desktop.shots / f"shot-{shot}").exists)
         desktop.run("wait", "--ring", rings, "--shot", shot, "--out", desktop.shots)
         console.see(f"Last: shot-{shot}, complete")
     console.tab("Shots")
@@ -175,7 +176,8 @@ def test_it_arms_again_by_itself_and_a_refusal_costs_no_number(desktop, rings):
     console.see_row("Recordings", r"shot-50125 .*\| $")
     console.see("State: ARMED")
     console.click("End")
-    console.click("Disarm it")
+    console.see(".* no other will be armed")
+    console.click("Stop taking shots")
     console.see("State: RUNNING")
 
 

@@ -9,30 +9,12 @@
 namespace ringside::ui {
 namespace {
 
-/// `ringside stop` goes by name, so this warns of any others that would stop too.
-QString namesakes(const RingStatus& ring, ring::ParticipantId id) {
-  const auto one = std::find_if(ring.consumers.begin(), ring.consumers.end(),
-                                [id](const auto& consumer) { return consumer.id == id; });
-  const auto count =
-      std::count_if(ring.consumers.begin(), ring.consumers.end(), [&](const auto& other) {
-        return one != ring.consumers.end() && other.alive && other.name == one->name;
-      });
-  return count > 1 ? QString(" All %1 of that name will stop.").arg(count) : QString();
-}
-
 bool share_a_shot(const ArchiverAtWork& one, const ArchiverAtWork& other) {
   if (one.together || other.together)
     return one.together && other.together && one.shots_folder() == other.shots_folder();
   return one.shot && one.shot == other.shot &&
          one.folder.parent_path() == other.folder.parent_path();
 }
-
-bool has_frames_at_stake(const RingStatus& ring) {
-  return ring.exists && !ring.live && ring.tone == Tone::alarm;
-}
-
-/// For a question about one archiver, whose answer must not reach the next.
-QString withdraw() { return {}; }
 
 }  // namespace
 
@@ -110,6 +92,14 @@ std::vector<const RingStatus*> Controls::in_shot() const {
   return rings;
 }
 
+std::vector<ring::ParticipantId> Controls::archivers_in_shot() const {
+  std::vector<ring::ParticipantId> archivers;
+  for (const RingStatus* each : in_shot()) {
+    if (each->archive) archivers.push_back(each->archive->id);
+  }
+  return archivers;
+}
+
 QString Controls::shot_obstacle(Action action) const {
   if (!recordings_.known()) return "The folder is being read.";
   if (cameras_.chosen().isEmpty()) return "Choose a camera first, by the box on its tile.";
@@ -156,62 +146,10 @@ QString Controls::starting(const QString& ring) const {
   return start == starts_.end() || start->second.live_since ? QString() : start->second.doing;
 }
 
-QString Controls::shot_at_stake() const {
-  const std::vector<const RingStatus*> rings = in_shot();
-  const std::optional<ArchiverAtWork>& archive =
-      (rings.empty() ? rings_.front() : *rings.front()).archive;
-  if (!archive) return {};
-  return sentence_case(archive->shot ? shot_text(static_cast<qint64>(*archive->shot))
-                                     : "the archiver") +
-         " is " + qt_text(to_string(archive->state)) +
-         (rings.size() > 1 ? QString(" on %1 cameras.").arg(rings.size()) : ".");
-}
-
 void Controls::perform(Action action) {
   if (!obstacle(action).isEmpty()) return;
-  const RingStatus& ring = rings_.front();
-  const auto confirm = [this, action](const QString& text, const QString& yes, const QString& no,
-                                      const std::function<QString()>& restate = {}) {
-    ask({.text = text,
-         .answers = {{yes, [this, action] { execute(action); }}},
-         .refusal = no,
-         .restate = restate,
-         .about = action});
-  };
-  const bool for_all = action == Action::start_all || action == Action::stop_all;
-  const bool begins = action == Action::start || action == Action::start_all ||
-                      action == Action::record || action == Action::arm;
-  const bool frames_at_stake =
-      for_all ? !chosen_where(has_frames_at_stake).isEmpty()
-              : (action == Action::stop || action == Action::start) && has_frames_at_stake(ring);
-  const std::vector<const RingStatus*> shot = in_shot();
-  if ((action == Action::stop && ring.archive) || (action == Action::stop_all && !shot.empty())) {
-    const auto stakes = [this] {
-      const QString words = shot_at_stake();
-      return words.isEmpty() ? QString("The recording has ended.")
-                             : words + " Stopping the source ends it.";
-    };
-    confirm(stakes(), for_all ? "Stop them all" : "Stop the source", "Keep going", stakes);
-  } else if (action == Action::stop_recording) {
-    const RingStatus& first = *shot.at(0);
-    confirm(shot_at_stake() + (first.archive ? namesakes(first, first.archive->id) : ""),
-            std::ranges::all_of(shot, &RingStatus::is_armed) ? "Disarm it" : "End the recording",
-            "Keep going", withdraw);
-  } else if (frames_at_stake) {
-    confirm((for_all ? chosen_where(has_frames_at_stake).join(", ") : ring.name) +
-                ": the ring still holds the last run's frames, which “Save last” can keep.",
-            "Discard them", "Cancel");
-  } else if (begins && checklist_.state() == Checklist::State::no_go) {
-    confirm("The check says no-go: " + checklist_.first_reason() + '.', "Overrule it", "Cancel");
-  } else if (const QString why = why_no_limit_fires();
-             action == Action::arm && settings_.fire_on == "limit" && !why.isEmpty()) {
-    confirm(sentence_case(why) +
-                " on the chosen cameras, so only Trigger would fire the shot. "
-                "Set or Reset a limit under Regions.",
-            "Arm anyway", "Cancel");
-  } else {
-    execute(action);
-  }
+  if (std::optional<Question> question = question_before(action)) return ask(*std::move(question));
+  execute(action);
 }
 
 void Controls::execute(Action action) {
@@ -339,10 +277,7 @@ void Controls::follow_ring() {
   const RingStatus& ring = rings_.front();
   if (cameras_.front().has_every_sync()) under_way_.erase(Action::start_sync);
 
-  std::vector<ring::ParticipantId> archivers;
-  for (const RingStatus* each : in_shot()) {
-    if (each->archive) archivers.push_back(each->archive->id);
-  }
+  const std::vector<ring::ParticipantId> archivers = archivers_in_shot();
   if (!archivers.empty() && archivers != archivers_) {
     // Those that were started elsewhere number their shots from the folder.
     if (archivers_.empty() && !shot_asked_for_ && rearming() && recordings_.known())
@@ -354,11 +289,8 @@ void Controls::follow_ring() {
     used_note_.clear();
   if (!archivers.empty()) under_way_.erase(Action::record);
   if ((!archivers.empty() && left_out().isEmpty()) || !ring.live) under_way_.erase(Action::arm);
-  const bool other_archivers = std::exchange(archivers_, archivers) != archivers;
-  // An offer to disarm must not stand once it would cut a recording short.
-  const bool armed = std::ranges::all_of(in_shot(), &RingStatus::is_armed);
-  if (std::exchange(was_armed_, armed) != armed || other_archivers) restate_question();
-  if (other_archivers) Q_EMIT recordings_changed();
+  if (std::exchange(archivers_, archivers) != archivers) Q_EMIT recordings_changed();
+  restate_question();
 
   const Checklist::State state = checklist_.state();
   if ((state == Checklist::State::go || state == Checklist::State::no_go) &&
@@ -366,60 +298,6 @@ void Controls::follow_ring() {
     checklist_.clear();
   }
   Q_EMIT changed();
-}
-
-void Controls::restate_question() {
-  if (!question_ || !question_->restate) return;
-  question_->text = question_->restate();
-  if (question_->text.isEmpty()) {
-    answer(std::nullopt);
-  } else {
-    Q_EMIT question_restated();
-  }
-}
-
-void Controls::stop_consumer(const ConsumerStatus& consumer) {
-  const auto stop = [this, line = stop_command(consumer), ring = rings_.front().name,
-                     name = consumer.name] {
-    launcher_.run(line, ring, [this, ring, name](const Outcome& outcome) {
-      if (!outcome.error.isEmpty()) force_to_end(ring, name);
-    });
-  };
-  const QString others = namesakes(rings_.front(), consumer.id);
-  if (consumer.role == status::Role::archive || !others.isEmpty()) {
-    ask({.text = consumer.name + " is " + state_text(consumer.state) + '.' + others,
-         .answers = {{"Stop it", stop}},
-         .refusal = "Keep going",
-         .restate = consumer.role == status::Role::archive ? withdraw : nullptr});
-  } else {
-    stop();
-  }
-}
-
-void Controls::force_to_end(const QString& ring, const QString& consumer) {
-  const auto& rows = rings_.front().consumers;
-  const bool stuck = ring == rings_.front().name && std::ranges::any_of(rows, [&](const auto& row) {
-                       return row.alive && row.name == consumer;
-                     });
-  if (!stuck) return;
-  ask({.text = consumer + " has not ended. Forcing it loses whatever it has yet to write.",
-       .answers = {{"Force it to end",
-                    [this, ring, consumer] {
-                      launcher_.run(force_command(ring, consumer), ring);
-                    }}},
-       .refusal = "Wait"});
-}
-
-void Controls::ask(Question question) {
-  question_ = std::move(question);
-  Q_EMIT question_changed();
-}
-
-void Controls::answer(std::optional<std::size_t> index) {
-  const std::optional<Question> asked = std::exchange(question_, std::nullopt);
-  if (!asked) return;
-  Q_EMIT question_changed();
-  if (index) asked->answers.at(*index).act();
 }
 
 }  // namespace ringside::ui

@@ -38,7 +38,7 @@ struct Question {
   QString text;
   std::vector<Answer> answers;
   QString refusal = "Cancel";
-  /// The text once a recording has begun or ended. An empty one withdraws the question.
+  /// The text as things stand now. An empty one withdraws the question.
   std::function<QString()> restate{};
   std::optional<Action> about{};  ///< It is asked beside that one's button.
 };
@@ -110,7 +110,7 @@ class Controls : public QObject {
   [[nodiscard]] std::vector<CommandLine> end_commands() const;
   [[nodiscard]] std::vector<CommandLine> commands_for_all(bool start) const;
   [[nodiscard]] QStringList chosen_where(bool (*holds)(const RingStatus&)) const;
-  [[nodiscard]] QString shot_at_stake() const;
+  [[nodiscard]] std::vector<ring::ParticipantId> archivers_in_shot() const;
   [[nodiscard]] bool rearming() const;
   /// Of a single shot that is armed on all its cameras.
   [[nodiscard]] std::optional<qint64> armed_number() const;
@@ -120,9 +120,17 @@ class Controls : public QObject {
   void use_shot();
   void use_note();
   void add_late_note(const QString& folder);
-  void force_to_end(const QString& ring, const QString& consumer);
   void check();
   void follow_ring();
+
+  [[nodiscard]] std::optional<Question> question_before(Action action);
+  // Each of these two is a sentence, or empty if there is nothing to lose.
+  [[nodiscard]] QString shot_at_stake() const;
+  [[nodiscard]] QString frames_at_stake(Action action) const;
+  [[nodiscard]] bool stops_a_shot(Action action) const;
+  [[nodiscard]] QString way_to_end() const;
+  void offer_force(ring::ParticipantId id);
+  void ask_about(const ConsumerStatus& consumer, Question question);
   void restate_question();
 
   Settings& settings_;
@@ -141,7 +149,6 @@ class Controls : public QObject {
   std::set<Action> under_way_;            ///< Begun, but not yet to be seen in the ring.
   std::optional<Question> question_;
   std::vector<ring::ParticipantId> archivers_;
-  bool was_armed_ = false;
   QString front_;
 };
 
