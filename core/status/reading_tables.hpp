@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <list>
+#include <utility>
 #include <vector>
 
 #include "core/ring/observe/table.hpp"
@@ -69,9 +70,11 @@ class OwnTable {
         owner_(owner) {}
   OwnTable(const OwnTable&) = delete;
   OwnTable& operator=(const OwnTable&) = delete;
-  ~OwnTable() {
-    // A forked child leaves its parent's alone.
-    if (::getpid() == pid_) table_.close(owner_);
+  ~OwnTable() { close(); }
+
+  void close() noexcept {
+    // Only once, and a forked child leaves its parent's alone.
+    if (::getpid() == std::exchange(pid_, 0)) table_.close(owner_);
   }
 
   [[nodiscard]] const ring::Table* operator->() const noexcept { return &table_; }

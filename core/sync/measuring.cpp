@@ -60,6 +60,7 @@ void Measuring::take_up(Loaded loaded) {
       std::exchange(latches_, LatchFiles(options_.ring, options_.consumer.name, watch_.limits()));
   if (earlier) before->remove_all_but(*latches_);
   if (earlier) {
+    earlier->close_table();  // At once, or the next request would wait for its answer too.
     // Giving its memory back takes a while.
     loader_.run([meter = std::move(earlier)]() mutable { meter.reset(); });
   } else {

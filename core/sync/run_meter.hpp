@@ -20,6 +20,7 @@ class RunMeter {
 
   [[nodiscard]] const status::ReadingSet& set() const noexcept { return set_; }
   [[nodiscard]] const status::OwnTable& table() const noexcept { return *table_; }
+  void close_table() noexcept { table_->close(); }
 
   [[nodiscard]] const std::vector<std::string>& warnings() const noexcept {
     return meter_.warnings();
