@@ -58,7 +58,8 @@ struct EventBody {
   // Only of the end.
   std::uint64_t readings_missing;
   std::uint64_t readings_bytes;
-  std::array<std::uint8_t, 64> spare;
+  std::uint32_t readings_crc;
+  std::array<std::uint8_t, 60> spare;
 };
 
 using TextBody = std::array<char, 104>;

@@ -119,15 +119,16 @@ class IndexReader::Surveyor {
       survey_.messages.push_back({0, time, record.code != 0, std::move(text)});
     } else if (record.type == format::Type::end) {
       const auto end = static_cast<End>(record.code);
-      survey_.end = {.end = end >= End::finished && end <= End::producer_lost ? end : End::failed,
-                     .cut_short = (record.marks & format::mark::cut_short) != 0,
-                     .corrupt = event.count,
-                     .time = time,
-                     .reason = std::move(text),
-                     .outcome = event.sequence < static_cast<std::uint64_t>(Outcome::open)
-                                    ? static_cast<Outcome>(event.sequence)
-                                    : Outcome::unstated,
-                     .readings = {event.readings_missing, event.readings_bytes}};
+      survey_.end = {
+          .end = end >= End::finished && end <= End::producer_lost ? end : End::failed,
+          .cut_short = (record.marks & format::mark::cut_short) != 0,
+          .corrupt = event.count,
+          .time = time,
+          .reason = std::move(text),
+          .outcome = event.sequence < static_cast<std::uint64_t>(Outcome::open)
+                         ? static_cast<Outcome>(event.sequence)
+                         : Outcome::unstated,
+          .readings = {event.readings_missing, event.readings_bytes, event.readings_crc}};
     }
   }
 

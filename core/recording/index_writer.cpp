@@ -162,7 +162,7 @@ Verdict IndexWriter::finish(EndRecord end) {
   deferred_.push_back(format::event_record(
       format::Type::end, static_cast<std::uint8_t>(end.end),
       {static_cast<std::uint64_t>(end.outcome), corrupt_, Clock::now().time_since_epoch().count(),
-       end.readings.missing, end.readings.bytes}));
+       end.readings.missing, end.readings.bytes, end.readings.crc}));
   if (end.cut_short) deferred_.back().marks = format::mark::cut_short;
   const bool ended = append(deferred_) == deferred_.size();
   // Gives back what was reserved and not used.

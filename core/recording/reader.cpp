@@ -266,7 +266,7 @@ const Verdict& Reader::verdict() const noexcept { return state_->verdict; }
 ReadingsTally Reader::readings_tally() const noexcept {
   const std::optional<EndRecord>& end = state_->survey.end;
   if (!end) return {};
-  return {std::min(end->readings.missing, state_->count), end->readings.bytes};
+  return {std::min(end->readings.missing, state_->count), end->readings.bytes, end->readings.crc};
 }
 
 std::uint64_t Reader::frame_count() const noexcept { return state_->count; }

@@ -17,19 +17,41 @@ void put_bytes(std::vector<std::byte>& bytes, std::span<const std::byte> more) {
 
 }  // namespace
 
-std::uint32_t PendingReadings::add_set(std::string_view json) {
-  const auto set = static_cast<std::uint32_t>(rows_.size());
-  Part part{{.type = format::PartType::set, .set = set}};
+std::string PendingReadings::measurer_of(const status::ReadingSet& set) const {
+  for (const PlaneInfo& plane : planes_) {
+    const std::string prefix = plane.name + '.';
+    const auto is_its = [&prefix](const ReadingInfo& each) {
+      return each.name.starts_with(prefix);
+    };
+    if (std::ranges::all_of(set.readings, is_its)) return prefix + set.measurer;
+  }
+  return set.measurer;
+}
+
+std::uint32_t PendingReadings::add_set(const status::ReadingSet& set) {
+  const auto number = static_cast<std::uint32_t>(rows_.size());
+  const std::string json = set.to_json();
+  Part part{{.type = format::PartType::set, .set = number}};
   put_bytes(part.content, std::as_bytes(std::span(json)));
   close(part);
-  rows_.push_back({{.type = format::PartType::rows, .set = set}});
+  rows_.push_back(
+      {{{.type = format::PartType::rows, .set = number}}, &rows_by_measurer_[measurer_of(set)]});
   has_any_ = true;
-  return set;
+  return number;
+}
+
+std::map<std::string, std::uint64_t> PendingReadings::missing(std::uint64_t frames) const {
+  std::map<std::string, std::uint64_t> missing;
+  for (const auto& [measurer, rows] : rows_by_measurer_) {
+    if (rows < frames) missing[measurer] = frames - rows;
+  }
+  return missing;
 }
 
 void PendingReadings::add_row(std::uint32_t set, std::uint64_t sequence, std::uint64_t tripped,
                               std::span<const double> values) {
-  Part& part = rows_.at(set);
+  auto& [part, count] = rows_.at(set);
+  ++*count;
   add_to(part, sequence, std::as_bytes(std::span(&tripped, 1)));
   put_bytes(part.content, std::as_bytes(values));
 }
@@ -60,7 +82,7 @@ void PendingReadings::close(Part& part) {
 }
 
 std::vector<std::byte> PendingReadings::take() {
-  for (Part& part : rows_) close(part);
+  for (Rows& rows : rows_) close(rows.part);
   close(tags_);
   has_any_ = false;
   return std::exchange(closed_, {});
@@ -75,7 +97,9 @@ void ReadingsFile::append(std::span<const std::byte> bytes) {
   error_ =
       file_ ? destination_.disk().write_all(Disk::File::readings, file_.get(), bytes, size_).error
             : errno;
-  if (error_ == 0) size_ += bytes.size();
+  if (error_ != 0) return;
+  size_ += bytes.size();
+  crc_ = checksum(bytes, crc_);
 }
 
 void ReadingsFile::sync() {

@@ -101,6 +101,7 @@ struct MessageRecord {
 struct ReadingsTally {
   std::uint64_t missing = 0;  ///< Frames that the measurer with most such left out.
   std::uint64_t bytes = 0;    ///< Of readings.bin.
+  std::uint32_t crc = 0;      ///< Of those bytes.
 };
 
 struct EndRecord {

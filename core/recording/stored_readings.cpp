@@ -15,7 +15,7 @@ using format::PartType;
 
 StoredReadings::StoredReadings(const Reader& reader)
     : file_(open_stored(reader.folder() / format::readings_name)),
-      bytes_written_(reader.readings_tally().bytes) {
+      written_(reader.readings_tally()) {
   if (!file_ && errno != ENOENT) throw unreadable(reader.folder() / format::readings_name, errno);
   std::map<std::string, std::size_t> known;
   format::PartHeader header{};
@@ -41,12 +41,15 @@ std::vector<std::uint64_t> StoredReadings::content_of(const Part& part) const {
 }
 
 bool StoredReadings::is_intact() const {
-  std::uint64_t checked = 0;
-  for (const Part& part : parts_) {
-    if (checked >= bytes_written_ || content_of(part).empty()) break;
-    checked = part.offset + part.header.size;
+  std::vector<std::byte> room(std::size_t{64} << 10U);
+  std::uint32_t crc = 0;
+  for (std::uint64_t offset = 0; offset < written_.bytes; offset += room.size()) {
+    const auto piece =
+        std::span(room).first(std::min<std::uint64_t>(room.size(), written_.bytes - offset));
+    if (!file_ || read_at(file_.get(), piece, offset) != piece.size()) return false;
+    crc = checksum(piece, crc);
   }
-  return checked >= bytes_written_;
+  return crc == written_.crc;
 }
 
 void StoredReadings::add_set(const Part& part, std::map<std::string, std::size_t>& known) {

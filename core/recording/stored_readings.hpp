@@ -58,7 +58,7 @@ class StoredReadings {
              const TakeWords& take) const;
 
   os::FileDescriptor file_;
-  std::uint64_t bytes_written_;
+  ReadingsTally written_;
   std::vector<ReadingInfo> columns_;
   std::map<std::uint32_t, Set> sets_;
   std::vector<Part> parts_;

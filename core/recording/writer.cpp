@@ -34,6 +34,7 @@ class Writer::Pipeline {
         chunk_size_(chunk_size_for(image_, options)),
         spare_buffers_(std::max<std::size_t>(
             2, options.staging_bytes / std::max(chunk_size_, options.chunk_bytes))),
+        readings_(manifest.stream.planes),
         destination_(std::move(folder), options.disk),
         segments_(destination_, manifest.stream, options, chunk_size_),
         index_(destination_),
@@ -97,6 +98,9 @@ class Writer::Pipeline {
   Verdict finish(EndRecord end) {
     drain();
     end.readings.bytes = readings_file_.size();
+    end.readings.crc = readings_file_.crc();
+    for (const auto& [measurer, frames] : readings_.missing(frames_added_))
+      end.readings.missing = std::max(end.readings.missing, frames);
     if (readings_error() != 0) end.readings.missing = frames_added_;
     return index_.finish(std::move(end));
   }

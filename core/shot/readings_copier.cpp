@@ -7,11 +7,11 @@ ReadingsCopier::ReadingsCopier(const ring::Observer& ring, std::uint64_t first)
   tables_.start_at(first);
 }
 
-ReadingsCopier::Stored& ReadingsCopier::stored_as(const status::ReadingTable& table,
-                                                  recording::PendingReadings& out) {
-  const auto [stored, is_new] = stored_.try_emplace(table.number);
-  if (is_new) stored->second = {out.add_set(table.set.to_json()), &rows_[table.set.measurer]};
-  return stored->second;
+std::uint32_t ReadingsCopier::set_of(const status::ReadingTable& table,
+                                     recording::PendingReadings& out) {
+  const auto [set, is_new] = sets_.try_emplace(table.number);
+  if (is_new) set->second = out.add_set(table.set);
+  return set->second;
 }
 
 bool ReadingsCopier::copy(recording::PendingReadings& out, bool look_around) {
@@ -19,23 +19,16 @@ bool ReadingsCopier::copy(recording::PendingReadings& out, bool look_around) {
   const bool done = tables_.have_passed(kept_.end());  // Asked first, so that its rows are seen.
   for (status::ReadingTable& table : tables_) {
     // One that lives but gives nothing is stored too, so that its readings show as missing.
-    if (table.live && kept_.end() != 0) static_cast<void>(stored_as(table, out));
+    if (table.live && kept_.end() != 0) static_cast<void>(set_of(table, out));
+    // A sync that was stopped has closed its table. One that died has left frames unwatched.
+    if (look_around && !table.live && table.table.owner() && !table.set.regions_file.empty())
+      out.expect(table.set);
     table.follow(kept_.end(), [&](const ring::RowKey& key, std::span<const double> values) {
       if (!kept_.contains(key.sequence)) return;
-      const Stored& stored = stored_as(table, out);
-      out.add_row(stored.set, key.sequence, key.marks, values);
-      ++*stored.rows;
+      out.add_row(set_of(table, out), key.sequence, key.marks, values);
     });
   }
   return done;
-}
-
-std::map<std::string, std::uint64_t> ReadingsCopier::missing(std::uint64_t frames) const {
-  std::map<std::string, std::uint64_t> missing;
-  for (const auto& [measurer, rows] : rows_) {
-    if (rows < frames) missing[measurer] = frames - rows;
-  }
-  return missing;
 }
 
 }  // namespace ringside::shot

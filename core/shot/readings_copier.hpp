@@ -1,7 +1,6 @@
 #pragma once
 
 #include <map>
-#include <string>
 
 #include "core/recording/readings_writer.hpp"
 #include "core/status/reading_tables.hpp"
@@ -19,22 +18,14 @@ class ReadingsCopier {
   /// Takes the new rows. Without `look_around` it makes no system call, and so finds no new
   /// measurer and no death. True if no more can come for the frames kept so far.
   bool copy(recording::PendingReadings& out, bool look_around);
-  /// Of that many frames, how many each measurer has left without a row.
-  [[nodiscard]] std::map<std::string, std::uint64_t> missing(std::uint64_t frames) const;
 
  private:
-  struct Stored {
-    std::uint32_t set = 0;
-    std::uint64_t* rows = nullptr;
-  };
-
-  [[nodiscard]] Stored& stored_as(const status::ReadingTable& table,
-                                  recording::PendingReadings& out);
+  [[nodiscard]] std::uint32_t set_of(const status::ReadingTable& table,
+                                     recording::PendingReadings& out);
 
   status::ReadingTables tables_;
   status::RecentSequences kept_;
-  std::map<std::uint64_t, Stored> stored_;     ///< By the table's number.
-  std::map<std::string, std::uint64_t> rows_;  ///< By measurer.
+  std::map<std::uint64_t, std::uint32_t> sets_;  ///< By the table's number.
 };
 
 }  // namespace ringside::shot

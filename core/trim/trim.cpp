@@ -42,7 +42,9 @@ class Trimmer {
             original.frame_count())),
         cropping_{.crop = options.crop},
         stage_(original.manifest().stream.image, cropping_),
-        readings_(original) {
+        readings_(original),
+        verdict_(original.verdict()) {
+    verdict_.readings_damaged = !readings_.is_intact();
     const std::string name = in_quotes(original.folder().native());
     if (original.verdict().being_written)
       throw bad_input("{} is still being written: wait for its end", name);
@@ -58,8 +60,7 @@ class Trimmer {
   void write(recording::Folder folder) {
     recording::Writer writer(std::move(folder), manifest(), {.compress = options_.compress});
     add_events(writer);
-    for (const auto& [number, set] : readings_.sets())
-      sets_[&set] = writer.readings().add_set(set.to_json());
+    for (const auto& [number, set] : readings_.sets()) sets_[&set] = writer.readings().add_set(set);
     const std::size_t batch =
         std::clamp<std::size_t>(trimmed_bytes / original_.manifest().stream.image.size(), 1, 4096);
     for (std::uint64_t next = first_; next < end_ && !writer.error(); next += batch) {
@@ -70,7 +71,10 @@ class Trimmer {
         options_.on_progress(std::min(next + batch, end_) - first_, end_ - first_);
     }
     pass_gaps(end_, writer);
-    writer.finish(ending());
+    recording::EndRecord end = ending();
+    if (original_.readings_tally().missing == original_.frame_count())
+      end.readings.missing = end_ - first_;
+    writer.finish(end);
     if (const auto error = writer.error()) throw Error(*error);
     if (writer.readings_error() != 0) {
       throw failure("cannot write the readings ({}): free some space",
@@ -94,8 +98,8 @@ class Trimmer {
     manifest.stream.image = stage_.output();
     const std::string from =
         valid_utf8(std::filesystem::absolute(original_.folder()).lexically_normal().native());
-    std::string note = fmt::format("trimmed from {} ({}): frames {}:{}", from,
-                                   original_.verdict().describe(), first_, end_);
+    std::string note =
+        fmt::format("trimmed from {} ({}): frames {}:{}", from, verdict_.describe(), first_, end_);
     if (const auto& crop = options_.crop)
       note += fmt::format(", region {},{},{},{}", crop->x, crop->y, crop->width, crop->height);
     manifest.shot.metadata["trimmed_from"] = from;
@@ -205,8 +209,9 @@ class Trimmer {
 
   /// Losses outside the span are left behind with it. Any other doubt may reach into it, and stays.
   [[nodiscard]] recording::EndRecord ending() const {
-    const recording::Verdict& verdict = original_.verdict();
-    if (is_whole(verdict.outcome()) || verdict.outcome() == Outcome::frames_lost) {
+    const recording::Verdict& verdict = verdict_;
+    if (!verdict.readings_damaged &&
+        (is_whole(verdict.outcome()) || verdict.outcome() == Outcome::frames_lost)) {
       const bool keeps_end = end_ == original_.frame_count() && is_whole(verdict.outcome());
       return keeps_end ? recording::EndRecord{.end = verdict.end.value_or(End::finished),
                                               .reason = verdict.reason,
@@ -226,6 +231,7 @@ class Trimmer {
   RelayOptions cropping_;
   relay::RelayStage stage_;
   recording::StoredReadings readings_;
+  recording::Verdict verdict_;  ///< The original's.
   std::map<const recording::StoredReadings::Set*, std::uint32_t> sets_;
   std::vector<std::byte> pixels_;
 };

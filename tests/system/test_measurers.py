@@ -5,6 +5,7 @@ import signal
 import numpy as np
 import pytest
 from binding import package_fixture, script_fixture  # noqa: F401
+from facility import let_pass, published
 from harness import eventually
 from links import LINKS, Link
 from measuring import assert_readings, numpy_readings, write_regions
@@ -16,18 +17,17 @@ PATCH = {"name": "patch", "rect": [3, 2, 9, 7]}
 
 def start_sync(ringside, ring):
     write_regions(ringside.folder / "r.toml", PATCH)
+    before = published(ringside, ring)
     sync = ringside.start("sync", "--ring", ring, "--regions", "r.toml", "--wait", "futex")
-    eventually(lambda: readings_on(ringside, ring))
+    eventually(lambda: readings_on(ringside, ring, since=before))
     return sync
 
 
-def readings_on(ringside, ring):
-    status = ringside.ring_status(ring) or {}
-    return {each["name"] for each in status.get("readings", []) if each["value"] is not None}
-
-
-def until_more(ringside, ring, frames):
-    ringside.until_published(ring, ringside.ring_status(ring)["published"] + frames)
+def readings_on(ringside, ring, since=0):
+    readings = (ringside.ring_status(ring) or {}).get("readings", [])
+    return {
+        each["name"] for each in readings if each["value"] is not None and each["frame_id"] >= since
+    }
 
 
 def test_the_cpp_example_gives_measures_and_fires(ringside, ring, rs):
@@ -77,11 +77,11 @@ def test_python_gives_measures_and_fires(ringside, ring, rs, script):
 def test_an_archiver_that_runs_ahead_of_sync_loses_no_reading(ringside, ring, rs):
     start_camera(ringside, ring)
     sync = start_sync(ringside, ring)
-    until_more(ringside, ring, 300)
+    let_pass(ringside, ring, 300)
     arm(ringside, ring, "--pre", "200ms", "--post", "1h")
     ringside.run("trigger", "--ring", ring)
     sync.signal(signal.SIGSTOP)
-    until_more(ringside, ring, 500)
+    let_pass(ringside, ring, 500)
     sync.signal(signal.SIGCONT)
     ringside.run("disarm", "--ring", ring)
     stored = rs.open(ringside.folder / "shots/shot-0001")
@@ -94,18 +94,19 @@ def test_a_dead_or_stuck_measurer_costs_no_frame_and_reads_as_missing(ringside, 
     start_camera(ringside, ring)
     sync = start_sync(ringside, ring)
     archiver = ringside.start("archive", "--ring", ring, "--out", "rec", "--json")
-    eventually(lambda: ringside.consumer_status(ring, "archive"))
-    until_more(ringside, ring, 300)
+    eventually((ringside.folder / "rec/readings.bin").exists)
+    let_pass(ringside, ring, 300)
     sync.signal(trouble)
-    until_more(ringside, ring, 300)
+    let_pass(ringside, ring, 300)
     result = archiver.signal(signal.SIGTERM).wait().json
     stored = rs.open(ringside.folder / "rec")
     values = stored.readings["patch.mean"]
     measured = len(values) - result["readings_missing"]
     assert result["complete"] and 0 < measured <= len(values) - 300
-    waited = ringside.run("wait", "--out", "rec", "--json")
-    assert waited.json["recordings"][0]["readings_missing"] == result["readings_missing"]
-    assert "lacks readings" in waited.stderr
+    assert readings_missing(ringside, "rec") == result["readings_missing"]
+    assert "lacks readings" in ringside.run("wait", "--out", "rec").stderr
+    ringside.run("trim", "rec", "part", "--range", f"{measured - 1}:{measured + 9}")
+    assert readings_missing(ringside, "part") == 9
     assert np.isnan(values[measured:]).all() and '"sync" are missing' in archiver.stderr
     expected = numpy_readings(stored[:measured], PATCH)["patch.mean"]
     np.testing.assert_allclose(values[:measured], expected)
@@ -131,7 +132,7 @@ def test_readings_cross_relays_and_the_bridge(ringside, ring, rs, kind):
 def test_save_keeps_readings_after_sync_and_the_grabber_have_died(ringside, ring, rs):
     grabber = start_camera(ringside, ring)
     sync = start_sync(ringside, ring)
-    until_more(ringside, ring, 300)
+    let_pass(ringside, ring, 300)
     grabber.kill()
     sync.wait(3)
     ringside.run("save", "--ring", ring, "--last", "100ms", "--out", "rec", status=None)
@@ -168,14 +169,53 @@ def test_a_damaged_file_of_readings_gives_missing_ones_and_no_wrong_one(ringside
             assert stored.complete and np.isnan(values).any()
             assert ((values == true) | np.isnan(values)).all()
             assert ringside.run("verify", "rec", "--json", status=3).json["outcome"] == "damaged"
+    ringside.run("archive", "--ring", ring, "--out", "other", "--duration", "2s")
+    file.write_bytes((ringside.folder / "other/readings.bin").read_bytes())
+    ringside.run("verify", "rec", status=3)
     file.unlink()
-    assert "readings.bin" in ringside.run("verify", "rec", "--json", status=3).json["verdict"]
+    ringside.run("trim", "rec", "part", "--range", "0:10", status=3)
+    for name in ("rec", "part"):
+        assert "readings.bin" in ringside.run("verify", name, "--json", status=3).json["verdict"]
+
+
+def readings_missing(ringside, folder):
+    return ringside.run("wait", "--out", folder, "--json").json["recordings"][0]["readings_missing"]
+
+
+def test_a_sync_that_died_earlier_owes_every_reading_and_a_stopped_one_none(ringside, ring):
+    start_camera(ringside, ring)
+    for name, ending, owed in (("stopped", signal.SIGTERM, 0), ("died", signal.SIGKILL, 50)):
+        sync = start_sync(ringside, ring)
+        sync.signal(ending).wait(None)
+        ringside.run("archive", "--ring", ring, "--out", name, "--frames", 50)
+        assert readings_missing(ringside, name) == owed
+    ringside.run("trim", "died", "part", "--range", "0:10")
+    assert readings_missing(ringside, "part") == 10
+
+
+def test_in_a_cut_one_camera_s_readings_do_not_stand_in_for_another_s(ringside, ring, rs):
+    other, cuts = ringside.new_ring(), ringside.new_ring()
+    syncs = []
+    for camera in (ring, other):
+        start_camera(ringside, camera, rate=200)
+        syncs.append(start_sync(ringside, camera))
+    aligned = ("--align", "time", "--tolerance", "50ms", "--slots", 4000)
+    ringside.start("relay", "--ring", f"{ring},{other}", "--to", cuts, *aligned)
+    eventually(lambda: {f"{ring}.patch.max", f"{other}.patch.max"} <= readings_on(ringside, cuts))
+    archiver = ringside.start("archive", "--ring", cuts, "--out", "rec", "--json")
+    eventually((ringside.folder / "rec/readings.bin").exists)
+    syncs[1].kill()
+    let_pass(ringside, cuts, 40)
+    counted = archiver.signal(signal.SIGTERM).wait(None).json["readings_missing"]
+    values = rs.open(ringside.folder / "rec", plane=other).readings[f"{other}.patch.max"]
+    assert counted == np.isnan(values).sum() > 0
 
 
 def test_wait_says_when_a_site_s_sync_measured_none_of_a_shot(site_of):
     site = site_of(SMALL | {"regions": "r.toml"}, SMALL, rearm=True, pre="0s", post="100ms")
     write_regions(site.file.parent / "r.toml", PATCH)
     site.up()
+    site.until_frames(1)
 
     def unmeasured():
         parts = {part["ring"]: part for part in site.shoot()["recordings"]}
@@ -183,5 +223,5 @@ def test_wait_says_when_a_site_s_sync_measured_none_of_a_shot(site_of):
 
     eventually(lambda: readings_on(site.ringside, site.cameras[0]))
     assert unmeasured() == [0, 0]
-    site.kill(site.cameras[0], "sync")
+    site.ringside.run("stop", "--ring", site.cameras[0], "--consumer", "sync")
     assert unmeasured() == [1, 0]
