@@ -2,13 +2,14 @@
 
 import json
 import os
+import select
 import signal
 import socket
 from pathlib import Path
 
 import pytest
 from facility import let_pass
-from harness import eventually
+from harness import PATIENCE
 
 SMALL = {"size": "32x16", "rate": 200, "slots": 4000, "sync": {"wait": "futex"}}
 
@@ -60,8 +61,12 @@ class Site:
         return self.run("wait", status=status).json
 
     def kill(self, ring, job):
-        os.kill(self.pids[ring, job], signal.SIGKILL)
-        eventually(lambda: has_ended(self.pids[ring, job]))
+        """Returns only when its locks are free, which is later than its command line goes."""
+        process = os.pidfd_open(self.pids[ring, job])
+        signal.pidfd_send_signal(process, signal.SIGKILL)
+        ended, _, _ = select.select([process], [], [], PATIENCE)
+        os.close(process)
+        assert ended
 
     def troubles(self):
         checked = self.run("health", status=None)

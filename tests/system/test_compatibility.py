@@ -8,7 +8,7 @@ import sys
 import numpy as np
 import pytest
 from binding import package_fixture  # noqa: F401
-from harness import ROOT
+from harness import ROOT, eventually
 from pattern import pattern_frame
 from recordings import table, until_archiver
 from shooting import agreed_verdict, arm, start_camera
@@ -22,6 +22,7 @@ def test_any_role_may_be_of_the_other_release(ringside, old, ring, released_role
 
     grabber = start_camera(of("grab"), ring)
     sync = of("sync and export").start("sync", "--ring", ring, "--wait", "futex", "--json")
+    eventually(lambda: ringside.consumer_status(ring, "sync"))
     folder = arm(of("arm"), ring, "--pre", "20ms", "--post", "300ms").json["folder"]
     of("trigger").run("trigger", "--ring", ring)
     assert of("trigger").run("wait", "--ring", ring, "--json").json["complete"]

@@ -89,6 +89,7 @@ def test_a_growing_hot_spot_fires_a_shot_on_its_exact_frame(ringside, ring, rs, 
     stored = rs.open(tmp_path / "shot")
     assert len(stored) == 300 and stored.times[tripping] == 0
     assert stored.triggers[0].source == "alarm:limit"
+    eventually(lambda: len(receiver) >= sync.json["datagrams"])
     sent = [said for said in receiver.since() if not np.isnan(said.readings[0])]
     assert [said.id for said in sent] == list(range(300))
     assert [said.time for said in sent] == stored.stamps["host_time_ns"].tolist()
@@ -153,8 +154,12 @@ def test_limits_count_in_a_row_and_clear_by_themselves(bench):
     said = [rig.show(level) for level in (200, 50, 200, 200, 150, 9, 10)]
     assert [each.tripped for each in said] == [0, 0, 0, 1, 0, 2, 0]
     assert [each.state for each in said] == [OK, OK, OK, TRIPPED, OK, TRIPPED, OK]
-    status = rig.ringside.ring_status(rig.ring)
-    assert {each["name"]: each["value"] for each in status["readings"]}["tile.max"] == 10
+
+    def of_the_last_frame():
+        readings = rig.ringside.ring_status(rig.ring)["readings"]
+        return {each["name"]: each["value"] for each in readings if each["frame_id"] == 6}
+
+    assert eventually(of_the_last_frame)["tile.max"] == 10
 
 
 def test_a_latch_outlasts_sync_and_goes_only_by_reset_once_it_is_safe(bench, receiver):

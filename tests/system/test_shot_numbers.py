@@ -12,6 +12,7 @@ from facility import let_pass
 from harness import eventually
 from links import Link
 from measuring import write_regions
+from recordings import until_archiver
 from shooting import arm, start_camera
 from sites import SMALL, free_port, site_fixture  # noqa: F401
 
@@ -30,6 +31,7 @@ def trigger_times(shot):
 def test_a_site_numbers_shots_once_and_repeats_alike(ringside, site_of, rs, rearm):
     site = site_of(SMALL, SMALL | {"rate": 70}, rearm=rearm, **WINDOW)
     site.up()
+    site.until_frames(1)
     for flags in ((), ("--shot", 42, "--meta", "gas=D2"), ("--shot", 42), ()):
         if not rearm:
             site.run("arm")
@@ -49,15 +51,18 @@ def test_a_site_numbers_shots_once_and_repeats_alike(ringside, site_of, rs, rear
 def test_a_camera_that_missed_a_shot_spoils_it_and_keeps_its_place(ringside, site_of):
     site = site_of(SMALL, SMALL, rearm=True, **WINDOW)
     site.up()
+    site.until_frames(1)
     good, bad = site.cameras
     for number, job in enumerate(("archive", "grab"), 1):
         site.kill(bad, job)
+        eventually(lambda: not ringside.consumer_status(bad, "archive"))
         said = site.shoot(status=3)
         outcomes = {part["ring"]: part["outcome"] for part in said["recordings"]}
         assert outcomes == {good: "covered", bad: "no_recording"}
         verified = ringside.run("verify", site.shots / f"shot-{number:04}", "--json", status=3).json
         assert bad in verified["verdict"] and not verified["complete"]
         site.up()
+        site.until_frames(1)
     assert [part["shot"] for part in site.shoot()["recordings"]] == [3, 3]
 
 
@@ -119,6 +124,7 @@ def test_a_number_crosses_the_bridge_and_fires_the_other_host(site_of, rs):
     hall = site_of(SMALL | {"listen": f"127.0.0.1:{port}"}, name="hall", rearm=True, **WINDOW)
     desk = site_of(SMALL, {"from": f"127.0.0.1:{port}"}, name="desk", rearm=True, **WINDOW)
     hall.up()
+    hall.until_frames(1)
     hall.shoot("--shot", 7)
     desk.up()
     desk.until_frames(30)
@@ -150,7 +156,7 @@ def test_a_plain_rearming_archiver_gives_each_number_its_shot_even_if_they_overl
     start_camera(ringside, ring)
     link = Link(ringside, "relay", ring)
     ringside.start("archive", "--ring", link.out, "--out", "shots", "--rearm", "--post", "300ms")
-    eventually(lambda: ringside.consumer_status(link.out, "archive"))
+    until_archiver(ringside, link.out, "armed")
     for number in (20, 20, 10):
         rs.trigger(ring, shot=number)
     for number in (10, 20):
@@ -284,6 +290,7 @@ def test_python_takes_shots_and_follows_runs(ringside, ring, site_of, rs, tmp_pa
 def test_a_second_trigger_inside_a_shot_is_noted_with_its_metadata(site_of, rs, rearm):
     site = site_of(SMALL, SMALL, rearm=rearm, pre="50ms", post="1h")
     site.up()
+    site.until_frames(1)
     if not rearm:
         site.run("arm")
     site.run("trigger", "--shot", 7, "--meta", "gas=D2")

@@ -266,6 +266,7 @@ def test_a_hook_beside_the_file_needs_only_its_name(site_of):
     hook.write_text('#!/bin/sh\ntouch "$1.hooked"\n')
     hook.chmod(0o755)
     site.up()
+    site.until_frames(1)
     site.shoot()
     eventually((site.shots / "shot-0001" / f"{site.cameras[0]}.hooked").exists)
 

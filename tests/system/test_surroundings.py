@@ -106,6 +106,7 @@ def test_a_blocked_log_holds_up_no_frame(ringside, ring, full_pipe):
 def test_a_blocked_log_keeps_no_trigger_from_the_next_ring(ringside, ring, live, full_pipe):
     other = ringside.new_ring()
     ringside.start("grab", "--ring", other, *LIVE)
+    ringside.until_published(other)
     ringside.run("arm", "--ring", other, "--out", "shots", "--post", "20ms")
     # Nothing is armed on the first ring, which is worth a warning.
     ringside.run("trigger", "--ring", f"{ring},{other}", under=shell(f"exec 2>{full_pipe}"))
