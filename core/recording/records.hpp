@@ -141,7 +141,7 @@ struct Verdict {
   bool cut_short = false;
   std::string reason{};  ///< The end record's.
   Outcome stated = Outcome::unstated;
-  bool readings_damaged = false;  ///< Only `verify` looks.
+  bool readings_damaged = false;  ///< Only `verify` and `trim` look.
 
   [[nodiscard]] static Verdict of_no_recording(std::string why);
 
