@@ -55,7 +55,8 @@ class WaitCommand : public Command {
   }
 
  private:
-  /// A sync that was dead throughout left the archiver nothing to count, but the site expects it.
+  /// A sync that was stopped, or never ran, left the archiver nothing to count, but the site
+  /// expects it.
   [[nodiscard]] std::uint64_t readings_missing(const shot::ShotPart& part) const {
     const auto is_measured = [&part](const site::Camera& camera) {
       return camera.name == part.ring && camera.sync && camera.sync->find("--regions") != nullptr;

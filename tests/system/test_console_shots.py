@@ -10,7 +10,7 @@ import pytest
 from footage import ffmpeg
 from harness import eventually
 from PIL import Image
-from recordings import table
+from recordings import flip_byte, table
 from spot import HEIGHT, WIDTH, moving_spot, record
 
 
@@ -222,9 +222,7 @@ def test_a_report_says_where_it_is_when_there_is_no_browser(desktop):
 @pytest.mark.parametrize("finder", ["Report", "Review"])
 def test_a_shot_whose_pixels_are_found_damaged_is_no_longer_listed_as_complete(desktop, finder):
     shot = record(desktop, desktop.shots / "shot-0001")
-    with next(shot.glob("pixels-*")).open("r+b") as pixels:
-        pixels.seek(5000)
-        pixels.write(b"damage")
+    flip_byte(shot / "pixels-000000.bin", 5000)
     console = shots_workspace(desktop)
     console.press("ctrl+f")
     console.see_row("Recordings", "shot-0001 . complete")
@@ -239,9 +237,7 @@ def test_a_shot_whose_pixels_are_found_damaged_is_no_longer_listed_as_complete(d
 
 def test_damage_that_a_report_finds_shows_over_the_open_review(desktop):
     shot = record(desktop, desktop.shots / "shot-0001")
-    with next(shot.glob("pixels-*")).open("r+b") as pixels:
-        pixels.seek(int(table(shot)[-1]["offset"]))
-        pixels.write(b"damage")
+    flip_byte(shot / "pixels-000000.bin", int(table(shot)[-1]["offset"]))
     console = shots_workspace(desktop)
     console.click_row("Recordings", "shot-0001")
     console.click("Review")

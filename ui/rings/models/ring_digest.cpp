@@ -254,10 +254,10 @@ void RingDigest::count_losses(const ring::Snapshot& snapshot) {
 
 void RingDigest::name_state(const ring::Snapshot& snapshot, status::SourceState origin) {
   const std::optional<ArchiverAtWork>& archive = status_.archive;
-  QStringList parts;
-  if (archive && archive->shot) parts << shot_text(static_cast<qint64>(*archive->shot));
+  const QString shot =
+      archive && archive->shot ? shot_text(static_cast<qint64>(*archive->shot)) : "";
   const QString archiving =
-      archive ? (QStringList(qt_text(to_string(archive->state))) + parts).join(' ') : "";
+      archive ? (qt_text(to_string(archive->state)) + ' ' + shot).trimmed() : "";
 
   if (snapshot.end == End::producer_lost) {
     status_.show(RingState::grabber_lost, Tone::alarm, "its last frames can be saved");
@@ -271,7 +271,7 @@ void RingDigest::name_state(const ring::Snapshot& snapshot, status::SourceState 
     status_.show(RingState::stale, Tone::warning,
                  archive ? archiving : "no frame for " + seconds_text(status_.age.value_or(0)));
   } else if (archive) {
-    status_.show(look_of(archive->state).ring, look_of(archive->state).tone, parts.value(0));
+    status_.show(look_of(archive->state).ring, look_of(archive->state).tone, shot);
     if (archive->state != status::ArchiveState::armed) {
       status_.progress = {QString("%1 s").arg(std::floor(archive->recorded), 0, 'f', 0),
                           size_text(archive->bytes)};

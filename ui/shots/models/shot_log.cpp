@@ -56,6 +56,16 @@ bool comes_before(const RecordingSummary& one, const RecordingSummary& other, in
   }
 }
 
+QString in_a_word(const RecordingSummary& summary) {
+  if (summary.tone == Tone::good) return "complete";
+  if (summary.tone == Tone::recording) return "being written";
+  const bool is_empty =
+      std::ranges::all_of(summary.shot.parts, [](const recording::ShotPart& part) {
+        return part.verdict.outcome() == recording::Outcome::no_recording;
+      });
+  return is_empty ? "no recording" : "incomplete";
+}
+
 }  // namespace
 
 ShotLog::ShotLog(Recordings& recorded)
@@ -157,7 +167,7 @@ TableModel::Cell ShotLog::cell(int row, int column) const {
     case title:
       return {.text = shot.title, .tip = shot.folder};
     case verdict:
-      return {.text = shot.verdict, .tone = shot.tone, .brief = shot.brief_verdict};
+      return {.text = shot.verdict, .tone = shot.tone, .brief = in_a_word(shot)};
     case time:
       return {.text = shot.time};
     case cameras:

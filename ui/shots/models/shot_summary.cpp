@@ -35,16 +35,6 @@ bool awaits_a_camera(const shot::ListedShot& shot) {
          });
 }
 
-QString in_a_word(const RecordingSummary& summary) {
-  if (summary.tone == Tone::good) return "complete";
-  if (summary.tone == Tone::recording) return "being written";
-  const bool is_empty =
-      std::ranges::all_of(summary.shot.parts, [](const recording::ShotPart& part) {
-        return part.verdict.outcome() == recording::Outcome::no_recording;
-      });
-  return is_empty ? "no recording" : "incomplete";
-}
-
 }  // namespace
 
 std::shared_ptr<const RecordingSummary> RecordingSummary::read(
@@ -70,7 +60,6 @@ std::shared_ptr<const RecordingSummary> RecordingSummary::read(
     made.tone = Tone::alarm;
     made.verdict = *damage;
   }
-  made.brief_verdict = in_a_word(made);
   made.time = qt_text(shot.local_time());
   if (!shot.utc)
     made.made =

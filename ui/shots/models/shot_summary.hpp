@@ -14,7 +14,6 @@ struct RecordingSummary {
   QString folder{};
   QString title{};
   QString verdict{};
-  QString brief_verdict{};
   Tone tone = Tone::quiet;
   QString time{};
   Duration made{};  ///< When its folder last changed: the place in the log of a shot with no time.

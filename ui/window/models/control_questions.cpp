@@ -61,12 +61,12 @@ QString Controls::way_to_end() const {
 }
 
 std::optional<Question> Controls::question_before(Action action) {
-  const auto question = [this, action](const QString& text, const QString& yes, const QString& no,
-                                       const std::function<QString()>& restate = {}) {
-    return Question{.text = text,
+  const auto question = [this, action](const QString& yes, const QString& no,
+                                       const std::function<QString()>& words) {
+    return Question{.text = words(),
                     .answers = {{yes, [this, action] { execute(action); }}},
                     .refusal = no,
-                    .restate = restate,
+                    .restate = words,
                     .about = action};
   };
   const QString frames = frames_at_stake(action);
@@ -78,8 +78,8 @@ std::optional<Question> Controls::question_before(Action action) {
                              : shot + " Stopping the source ends it.") +
              (frames.isEmpty() ? "" : ' ' + frames);
     };
-    return question(words(), action == Action::stop_all ? "Stop them all" : "Stop the source",
-                    "Keep going", words);
+    return question(action == Action::stop_all ? "Stop them all" : "Stop the source", "Keep going",
+                    words);
   }
   if (action == Action::stop_recording) {
     const auto words = [this, archivers = archivers_in_shot(), yes = way_to_end()]() -> QString {
@@ -88,10 +88,10 @@ std::optional<Question> Controls::question_before(Action action) {
       return shot_at_stake() + (rearming() ? " It ends now, and no other will be armed." : "") +
              (first.archive ? namesakes(first, first.archive->id) : "");
     };
-    return question(words(), way_to_end(), "Keep going", words);
+    return question(way_to_end(), "Keep going", words);
   }
   if (!frames.isEmpty()) {
-    return question(frames, "Discard them", "Cancel", [this, action, frames] {
+    return question("Discard them", "Cancel", [this, action, frames] {
       return frames_at_stake(action) == frames && !stops_a_shot(action) ? frames : QString();
     });
   }
@@ -99,7 +99,7 @@ std::optional<Question> Controls::question_before(Action action) {
                       action == Action::record || action == Action::arm;
   // These say nothing of a camera that dies meanwhile, whose frames their answer would discard.
   const auto warning = [&](const QString& text, const QString& yes) {
-    return question(text, yes, "Cancel", [this, action, text] {
+    return question(yes, "Cancel", [this, action, text] {
       return frames_at_stake(action).isEmpty() ? text : QString();
     });
   };
